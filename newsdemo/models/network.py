@@ -1,0 +1,106 @@
+"""The news language model's network: XLM-R's body, and an output layer that can copy.
+
+Training uses these modules, bitsandbytes replaces their linear layers on a GPU, and the CPU
+runtime is exported from them.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from newsdemo.models.layout import PAD, UNKNOWN
+
+VOCABULARY, POSITIONS, WIDTH, LAYERS, HEADS = 250002, 514, 768, 12, 12
+POINTER_WIDTH = 128
+BLOCKED = -1e4
+
+
+class Layer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.qkv = nn.Linear(WIDTH, 3 * WIDTH)
+        self.mix = nn.Linear(WIDTH, WIDTH)
+        self.mix_norm = nn.LayerNorm(WIDTH)
+        self.up = nn.Linear(WIDTH, 4 * WIDTH)
+        self.down = nn.Linear(4 * WIDTH, WIDTH)
+        self.down_norm = nn.LayerNorm(WIDTH)
+
+    def forward(self, hidden: Tensor, bias: Tensor, past: list[Tensor]) -> tuple[Tensor, ...]:
+        heads = self.qkv(hidden).unflatten(-1, (3 * HEADS, WIDTH // HEADS)).transpose(1, 2)
+        query, key, value = heads.split(HEADS, dim=1)
+        query = query * (WIDTH // HEADS) ** -0.5
+        scores = query @ key.transpose(2, 3)
+        if past:
+            # The cache is read where it lies: joining it to the new keys would copy it each step.
+            scores = torch.cat([query @ past[0].transpose(2, 3), scores], dim=-1)
+            weights = (scores + bias).softmax(-1)
+            cached = past[0].shape[2]
+            read = weights[..., :cached] @ past[1] + weights[..., cached:] @ value
+        else:
+            # On a CPU this trains faster than torch's fused attention.
+            read = (scores + bias).softmax(-1) @ value
+        hidden = self.mix_norm(hidden + self.mix(read.transpose(1, 2).flatten(2)))
+        hidden = self.down_norm(hidden + self.down(functional.gelu(self.up(hidden))))
+        return hidden, key, value
+
+
+class Body(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tokens = nn.Embedding(VOCABULARY, WIDTH)
+        self.positions = nn.Embedding(POSITIONS, WIDTH)
+        self.norm = nn.LayerNorm(WIDTH)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+
+    def forward(
+        self, ids: Tensor, positions: Tensor, mask: Tensor, *past: Tensor
+    ) -> tuple[Tensor, ...]:
+        """The hidden states of `ids`, then each layer's keys and values for them.
+
+        `past` is such keys and values from earlier calls; `mask` is [row, token, past + token].
+        """
+        hidden = self.norm(self.tokens(ids) + self.positions(positions))
+        bias = torch.where(mask[:, None], 0.0, BLOCKED).to(hidden.dtype)
+        present: list[Tensor] = []
+        for index, layer in enumerate(self.layers):
+            hidden, key, value = layer(hidden, bias, list(past[2 * index : 2 * index + 2]))
+            present += [key, value]
+        return hidden, *present
+
+
+class Head(nn.Module):
+    """One softmax over a shortlist of tokens and the places of the row's own context.
+
+    A token's probability is the sum over the columns that hold it. A place starts from its
+    token's logit, or from <unk>'s off the shortlist, so any token of the context can be copied.
+    """
+
+    column: Tensor
+
+    def __init__(self, shortlist: int) -> None:
+        super().__init__()
+        self.dense = nn.Linear(WIDTH, WIDTH)
+        self.norm = nn.LayerNorm(WIDTH)
+        self.output = nn.Linear(WIDTH, shortlist)
+        self.query = nn.Linear(WIDTH, POINTER_WIDTH + 2)
+        self.key = nn.Linear(WIDTH, POINTER_WIDTH)
+        self.register_buffer("column", torch.full((VOCABULARY,), UNKNOWN))
+
+    def forward(self, hidden: Tensor, previous: Tensor, states: Tensor, context: Tensor) -> Tensor:
+        """Log-probabilities [row, prediction, shortlist + context] for the masks' `hidden`."""
+        logits = self.output(self.norm(functional.gelu(self.dense(hidden)))).float()
+        query, copy, carry_on = self.query(hidden).split([POINTER_WIDTH, 1, 1], dim=-1)
+        columns = self.column[context][:, None].expand(-1, hidden.shape[1], -1)
+        before = torch.cat([context[:, :1], context[:, :-1]], dim=1)
+        follows = previous[:, :, None] == before[:, None]
+        attention = query @ self.key(states).transpose(1, 2) * POINTER_WIDTH**-0.5
+        pointer = attention + copy + carry_on * follows
+        places = (logits.gather(-1, columns) + pointer).masked_fill(context[:, None] == PAD, BLOCKED)
+        return torch.cat([logits, places], dim=-1).log_softmax(-1)
+
+
+class Network(nn.Module):
+    def __init__(self, shortlist: int) -> None:
+        super().__init__()
+        self.body = Body()
+        self.head = Head(shortlist)

@@ -1,0 +1,20 @@
+"""How the page shows what went wrong."""
+
+import html
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import gradio as gr
+
+from newsdemo.errors import UserError
+
+
+@contextmanager
+def shown_to_the_visitor() -> Iterator[None]:
+    """Show a UserError as a message. Works as a decorator too, except on generators."""
+    try:
+        yield
+    except UserError as error:
+        # Gradio renders the message as HTML, and it may quote the visitor's text.
+        message = html.escape(str(error), quote=False)
+        raise gr.Error(message, title="Check the input", print_exception=False) from None
