@@ -7,6 +7,8 @@ from enum import StrEnum
 from typing import Literal
 
 Choice = Literal["left", "right", "draw"]
+Id = int | str
+Ids = tuple[tuple[str, Id], ...]  # a row's id columns and their values, as its file gave them
 
 
 class Task(StrEnum):
@@ -33,6 +35,7 @@ class Pair:
     first: Article
     second: Article
     same_event: bool | None = None
+    ids: Ids = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,7 @@ class Story:
     """Articles on one event. They get one headline, and their titles are its references."""
 
     articles: tuple[Article, ...]
+    id: Id | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,7 @@ class HeadlinePair:
     left: Article
     right: Article
     better: Choice | Literal["bad"] | None = None
+    ids: Ids = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,91 @@
+"""A file's bytes -> its rows. The content decides the format, so a wrong extension is harmless."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, TextIO, cast
+
+from charset_normalizer import from_bytes
+
+from newsdemo.errors import UserError
+from newsdemo.files import json_rows, table_rows
+from newsdemo.files.limits import MAX_ROW_CHARACTERS
+from newsdemo.files.rows import Row, RowError
+
+GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
+ENCODINGS = ["utf_8", "cp1251", "cp866", "koi8_r", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+SAMPLE_BYTES = 1 << 20
+JSON_ITEMS = re.compile(r"\s*(\[\s*([\[{\]]|$)|\{[ \t]*\n)")
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """The file's rows, up to the first that cannot be read."""
+    for row in scan_rows(path):
+        if isinstance(row, RowError):
+            raise row
+        yield row
+
+
+def scan_rows(path: Path) -> Iterator[Row | RowError]:
+    """Each row of the file, or what is wrong with it."""
+    row = None
+    with unpacked(path) as stream:
+        for row in parse(path.name, stream):
+            if isinstance(row, Row) and row.header.repeated:
+                raise row.error(f"two columns are named {row.header.repeated[0]}; keep one")
+            yield row
+    if row is None:
+        raise UserError(f"{path.name} has no rows.")
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[IO[bytes]]:
+    """The file's bytes, out of their gzip. Whatever fails while they are read is a UserError."""
+    try:
+        with path.open("rb") as stream:
+            if not stream.seekable():
+                raise UserError(f"{path} is a pipe. Save its rows to a file first.")
+            packed = stream.peek().startswith(GZIP)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if packed else stream
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise UserError(f"{path.name}: the gzip is damaged or cut short.") from None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise UserError(f"{path.name} has broken characters. Save it as UTF-8.") from None
+    except RecursionError:
+        raise UserError(f"{path.name}: the JSON is nested too deeply to be rows.") from None
+
+
+def parse(file: str, stream: IO[bytes]) -> Iterator[Row | RowError]:
+    sample = stream.read(SAMPLE_BYTES)
+    stream.seek(0)
+    if sample.startswith(ZIP):
+        return table_rows.from_workbook(file, stream)
+    if len(sample) == SAMPLE_BYTES:
+        # End between characters, in UTF-8 and UTF-16 alike.
+        sample = sample[: next((n for n in range(len(sample), 0, -2) if sample[n - 1] < 32), None)]
+    match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None or "\0" in (top := str(match))[:1000]:
+        raise UserError(f"{file} is not text or XLSX. Save it as JSON Lines, CSV, TSV or XLSX.")
+    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    top = top.replace("\r", "\n")
+    if JSON_ITEMS.match(top):
+        return json_rows.from_items(file, text)
+    if not top.strip() or ".json" in file.lower() or top.lstrip().startswith("{"):
+        return json_rows.from_lines(file, lines(file, text))
+    return table_rows.from_text(file, partial(lines, file, text))
+
+
+def lines(file: str, text: TextIO) -> Iterator[str]:
+    text.seek(0)
+    for number, line in enumerate(iter(partial(text.readline, MAX_ROW_CHARACTERS), ""), 1):
+        if len(line) == MAX_ROW_CHARACTERS:
+            raise RowError(file, number, f"longer than {MAX_ROW_CHARACTERS:,} characters")
+        yield line

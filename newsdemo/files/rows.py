@@ -1,0 +1,105 @@
+"""One row of a user's file, in whatever format, and the values in its cells."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, TypeVar
+
+from newsdemo.errors import UserError
+from newsdemo.files.columns import Header, listed, quoted
+from newsdemo.files.limits import MAX_TEXT_CHARACTERS
+from newsdemo.records import Id
+
+Label = TypeVar("Label")
+
+BLANKS = {"", "NULL", "null", "None", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "#Н/Д", "\\N"}
+WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
+
+
+class RowError(UserError):
+    """A row that cannot be read, in a file whose other rows can."""
+
+    def __init__(self, file: str, number: int, cause: str) -> None:
+        super().__init__(f"{file}, row {number}: {cause}.")
+        self.number, self.cause = number, cause
+
+
+@dataclass(slots=True)
+class Row:
+    file: str
+    number: int  # the line of JSON Lines, the row of a sheet, or the item of a JSON array
+    header: Header
+    cells: Sequence[Any]
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.header.places
+
+    def error(self, cause: str) -> RowError:
+        return RowError(self.file, self.number, cause)
+
+    def lacks(self, what: str) -> RowError:
+        return self.error(f"no {what} (columns found: {listed(self.header.names)})")
+
+    def misread(self, column: str, cause: str) -> RowError:
+        return self.error(f"{self.header.spellings[column]} {quoted(self.given(column))} {cause}")
+
+    def given(self, column: str) -> Any:
+        place = self.header.places.get(column)
+        return None if place is None else self.cells[place]
+
+    def text(self, column: str) -> str:
+        """The cell's text, which is empty if the cell is null or absent."""
+        value = self.given(column)
+        if value is None:
+            return ""
+        if isinstance(value, (list, tuple)):
+            raise self.error(f"{column} holds a list or an object, not a single value")
+        text = str(value).strip()
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise self.error(
+                f"{column} has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}"
+            )
+        try:
+            text.encode()
+        except UnicodeError:
+            raise self.error(f"{column} has a broken character; save the file as UTF-8") from None
+        return "" if text in BLANKS else text.replace("\r\n", "\n")
+
+    def key(self, column: str) -> str:
+        """One spelling for 7, "7" and 7.0."""
+        text = self.text(column)
+        whole = text.endswith("0") and WHOLE_NUMBER.fullmatch(text)
+        return whole[1] if whole else text
+
+    def id(self, column: str) -> Id | None:
+        """A number stays a number, and a string a string."""
+        key, value = self.key(column), self.given(column)
+        if type(value) in (int, float) and key.lstrip("-").isdecimal():
+            return int(key)
+        return key or None
+
+    def label(self, column: str, meanings: Mapping[str, Label], expected: str) -> Label | None:
+        word = self.key(column).lower()
+        if word and word not in meanings:
+            raise self.misread(column, f"is not {expected}")
+        return meanings.get(word)
+
+    def figure(self, column: str) -> float | None:
+        """The cell's number, if it holds a finite one."""
+        try:
+            value = float(self.text(column).replace(",", "."))
+        except ValueError:
+            return None
+        return value if math.isfinite(value) else None
+
+    def moment(self, column: str) -> datetime | None:
+        if not (text := self.text(column)):
+            return None
+        from newsdemo.files.dates import moment
+
+        try:
+            return moment(text)
+        except (ValueError, OverflowError) as error:
+            raise self.misread(column, f"{error}; write it as 2021-03-25 14:30") from None

@@ -1,0 +1,126 @@
+"""CSV, TSV and XLSX: find the header, then read the rows under it."""
+
+import csv
+import re
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import IO, Any
+
+from newsdemo.errors import UserError
+from newsdemo.files.columns import Header, header, listed
+from newsdemo.files.limits import MAX_ROW_CHARACTERS
+from newsdemo.files.rows import Row, RowError
+
+HEADER_WITHIN_ROWS = 50
+SHEET_ROWS = 1_048_576
+# Our exports put an apostrophe before such text, so that a spreadsheet does not run it.
+FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+csv.field_size_limit(MAX_ROW_CHARACTERS)
+
+Cells = Sequence[Any]
+
+
+def from_text(file: str, lines: Callable[[], Iterator[str]]) -> Iterator[Row | RowError]:
+    """`lines()` starts from the top of the file each time."""
+    top = list(islice(lines(), HEADER_WITHIN_ROWS))
+    tops = {
+        delimiter: [next(csv.reader([line], delimiter=delimiter)) for line in top]
+        for delimiter in "\t,;|"
+    }
+    delimiter = max(tops, key=lambda each: len(find_header(tops[each])[1].places))
+    above, found = find_header(tops[delimiter])
+    if not found.places:
+        raise no_header(file, max(tops.values(), key=lambda rows: sum(map(len, rows[:1]))))
+
+    def parsed(quoting: Any) -> Iterator[list[str]]:
+        below = islice(lines(), above + 1, None)
+        return csv.reader(
+            below, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
+        )
+
+    quoting: int = csv.QUOTE_MINIMAL
+    if delimiter == "\t":
+        # Spreadsheets quote their TSV. Scripts do not, and a headline may open with a quote.
+        try:
+            deque(parsed(quoting), maxlen=0)
+        except csv.Error:
+            quoting = csv.QUOTE_NONE
+    number = above + 1
+    try:
+        for number, cells in enumerate(parsed(quoting), above + 2):
+            if row := as_row(file, number, found, [unguarded(cell) for cell in cells]):
+                yield row
+    except csv.Error:
+        cause = 'a quote is left open or stands inside a quoted cell, where it must be doubled ("")'
+        raise RowError(file, number + 1, cause) from None
+
+
+def from_workbook(file: str, stream: IO[bytes]) -> Iterator[Row | RowError]:
+    sheets = read_sheets(file, stream)
+    tops = {name: list(islice(rows(), HEADER_WITHIN_ROWS)) for name, rows in sheets.items()}
+    widths = {name: len(find_header(top)[1].places) for name, top in tops.items()}
+    if not any(widths.values()):
+        raise no_header(file, next(iter(tops.values()), []))
+    name, *rivals = (name for name in widths if widths[name] == max(widths.values()))
+    if rivals:
+        raise UserError(f"{file}: sheets {listed([name, *rivals])} all hold rows. Keep only one.")
+    above, found = find_header(tops[name])
+    for number, cells in islice(enumerate(sheets[name](), 1), above + 1, SHEET_ROWS):
+        if row := as_row(file, number, found, cells):
+            yield row
+
+
+def read_sheets(file: str, stream: IO[bytes]) -> dict[str, Callable[[], Iterator[Cells]]]:
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    broken = UserError(f"{file} is not a readable XLSX workbook. If it is a ZIP, unpack it first.")
+
+    def rows(sheet: Any) -> Iterator[Cells]:
+        sheet.reset_dimensions()  # some programs understate them, which would hide rows
+        try:
+            for cells in sheet.values:
+                yield [unescape(c) if isinstance(c, str) else "" if c is None else c for c in cells]
+        except Exception:
+            raise broken from None
+
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we do not read
+    try:
+        book = load_workbook(stream, read_only=True, data_only=True)
+    except Exception:  # openpyxl lets through whatever its ZIP and XML parsers raise
+        raise broken from None
+    return {sheet.title: partial(rows, sheet) for sheet in book.worksheets}
+
+
+def find_header(top: Iterable[Cells]) -> tuple[int, Header]:
+    """How many rows lie above the header, which is the row that names most of our columns."""
+    headers = [header(tuple(str(cell).strip() for cell in cells)) for cells in top] or [header(())]
+    return max(enumerate(headers), key=lambda each: len(each[1].places))
+
+
+def no_header(file: str, top: Sequence[Cells]) -> UserError:
+    first = next((cells for cells in top if any(cells)), [])
+    return UserError(
+        f"{file}: no row names the columns, such as first_title, second_title and quality, or "
+        f"text and title. The first row has: {listed(first)}."
+    )
+
+
+def as_row(file: str, number: int, found: Header, cells: Cells) -> Row | RowError | None:
+    """None for a blank row, and for the header repeated where two files were joined."""
+    texts = [str(cell).strip("\ufeff\x1a \t\xa0") for cell in cells]
+    width = len(found.names)
+    if not any(texts) or tuple(texts) == found.names:
+        return None
+    if any(texts[width:]):
+        cause = f"{len(cells)} cells under {width} columns ({listed(found.names)})"
+        return RowError(file, number, f"{cause}; put quotes around a text that holds the separator")
+    return Row(file, number, found, [*cells, *[""] * (width - len(cells))])
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -1,0 +1,93 @@
+"""Headlines: ROUGE and BLEU as the shared task computes them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from razdel import tokenize
+from rouge_metric import PyRouge
+
+from newsdemo.scoring.metrics import Metrics, Numbers, ratio
+
+ROUGE = PyRouge(rouge_n=(1, 2), rouge_l=True, multi_ref_mode="best", mode="individual")
+ROUGES = {"rouge_1": "rouge-1", "rouge_2": "rouge-2", "rouge_l": "rouge-l"}
+ORDERS = range(1, 5)
+
+Units = str | tuple[str, ...]  # characters or words
+
+
+def headline_metrics(
+    titles: Sequence[str], references: Sequence[Sequence[str]]
+) -> dict[str, float]:
+    """The official figures for the titles, each against its own references."""
+    return METRICS.figures(statistics(titles, references))
+
+
+def prepared(title: str) -> str:
+    return " ".join(token.text for token in tokenize(title.strip())).lower()
+
+
+def statistics(titles: Sequence[str], references: Sequence[Sequence[str]]) -> Numbers:
+    rows = []
+    for title, real in zip(titles, references, strict=True):
+        ours, theirs = prepared(title), [prepared(each) for each in real]
+        (rouge,) = ROUGE.evaluate([ours], [theirs])
+        rows.append(
+            [
+                1,
+                *(rouge[kind][part] for kind in ROUGES.values() for part in "pr"),
+                # The official scorer passes strings, so its BLEU counts characters.
+                *bleu_counts(ours, theirs),
+                *bleu_counts(tuple(ours.split()), [tuple(each.split()) for each in theirs]),
+            ]
+        )
+    return np.array(rows, dtype=float).reshape(-1, 27)
+
+
+def formula(sums: Numbers) -> dict[str, Numbers]:
+    count, rouge, characters, words = np.split(sums.T, [1, 7, 17])
+    precision, recall = ratio(rouge[::2], count), ratio(rouge[1::2], count)
+    rouges = ratio(2 * precision * recall, precision + recall)
+    return {
+        "rouge": rouges.mean(0),
+        **dict(zip(ROUGES, rouges, strict=True)),
+        "bleu": bleu(characters),
+        "word_bleu": bleu(words),
+    }
+
+
+def bleu_counts(title: Units, references: Sequence[Units]) -> list[int]:
+    """What NLTK's corpus_bleu adds up for one row. Importing NLTK takes over a second."""
+    matched = []
+    for order in ORDERS:
+        theirs = [ngrams(reference, order) for reference in references]
+        ours = ngrams(title, order).items()
+        matched.append(sum(min(n, max(each[gram] for each in theirs)) for gram, n in ours))
+    written = [max(1, len(title) - order + 1) for order in ORDERS]
+    closest = min(map(len, references), key=lambda length: (abs(length - len(title)), length))
+    return [len(title), closest, *matched, *written]
+
+
+def ngrams(units: Units, order: int) -> Counter[Units]:
+    return Counter([units[start : start + order] for start in range(len(units) - order + 1)])
+
+
+def bleu(sums: Numbers) -> Numbers:
+    length, closest, matched, written = sums[0], sums[1], sums[2:6], sums[6:]
+    brevity = np.exp(np.minimum(0, 1 - ratio(closest, length)))
+    return brevity * ratio(matched, written).prod(0) ** (1 / len(ORDERS))
+
+
+METRICS = Metrics(
+    {
+        "rouge": "ROUGE",
+        "rouge_1": "ROUGE-1",
+        "rouge_2": "ROUGE-2",
+        "rouge_l": "ROUGE-L",
+        "bleu": "BLEU",
+        "word_bleu": "Word BLEU",
+    },
+    "rouge:best-ref,razdel,lower|bleu:characters",
+    statistics,
+    formula,
+)
