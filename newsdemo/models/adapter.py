@@ -6,8 +6,8 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from newsdemo.models.layout import UNKNOWN
-from newsdemo.models.network import LAYERS, POINTER_WIDTH, VOCABULARY, WIDTH, Network
+from newsdemo.models.layout import LAYERS, WIDTH
+from newsdemo.models.network import POINTER_WIDTH, Network
 
 LAYER_NAMES = {
     "mix": "attention.output.dense",
@@ -27,8 +27,6 @@ def untrained(base: Path, shortlist: Tensor) -> Network:
     """The network before any training, from XLM-R's safetensors file."""
     source = load_file(base)
     tokens = source["roberta.embeddings.word_embeddings.weight"]
-    column = torch.full((VOCABULARY,), UNKNOWN)
-    column[shortlist] = torch.arange(len(shortlist))
     state = {
         "body.tokens.weight": tokens,
         "body.positions.weight": source["roberta.embeddings.position_embeddings.weight"]
@@ -40,7 +38,6 @@ def untrained(base: Path, shortlist: Tensor) -> Network:
         "head.query.bias": torch.zeros(POINTER_WIDTH + 2),
         "head.key.weight": torch.randn(POINTER_WIDTH, WIDTH) * WIDTH**-0.5,
         "head.key.bias": torch.zeros(POINTER_WIDTH),
-        "head.column": column,
     }
     for part in ("weight", "bias"):
         for ours, theirs in OTHER_NAMES.items():

@@ -9,19 +9,24 @@ Targets always take the same positions, ahead of the context's. What the model l
 contexts therefore carries over to long ones.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 BOS, PAD, EOS, UNKNOWN, MASK = 0, 1, 2, 3, 250001
+VOCABULARY, POSITIONS, WIDTH, LAYERS, HEADS = 250002, 514, 768, 12, 12
 TARGET_TOKENS = 64
 BOS_POSITION = 2  # XLM-R counts from 2
 CUE_POSITION = BOS_POSITION + 1
 CONTEXT_POSITION = CUE_POSITION + TARGET_TOKENS + 1
-CONTEXT_TOKENS = 514 - CONTEXT_POSITION - 2
+CONTEXT_TOKENS = POSITIONS - CONTEXT_POSITION - 2
+TINY = 1e-30  # added to a probability before its logarithm is taken
 
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -45,59 +50,69 @@ class Row:
         return len(self.context) + 3 + 2 * sum(map(len, self.targets))
 
 
-@dataclass(frozen=True, slots=True)
-class Batch:
-    """Rows padded on the right."""
-
+class Batch(NamedTuple):
+    mask: NDArray[np.bool_]  # [row, token, token]: who attends to whom
     ids: Ids  # [row, token]
     positions: Ids  # [row, token]
-    mask: NDArray[np.bool_]  # [row, token, token]: who attends to whom
-    context: Ids  # [row, context token]: the start of ids, with PAD past the context
+    context: Ids  # [row, place]: the start of ids
+    homes: Ids  # [row, place]: the output column of each context token
     slots: Ids  # [row, prediction]: where the masks are in ids
     previous: Ids  # [row, prediction]: the token before each mask
-    answers: Ids  # [row, prediction]: the token behind each mask, or PAD
+    answers: Ids  # [row, prediction]: the output column of the token behind each mask
 
 
-def pad(rows: Sequence[Sequence[int]], filler: int = PAD) -> Ids:
-    padded = np.full((len(rows), max(map(len, rows))), filler, dtype=np.int64)
-    for line, row in zip(padded, rows, strict=True):
-        line[: len(row)] = row
-    return padded
+def lay_out(row: Row, shortlist: Mapping[int, int]) -> Batch:
+    """One row as a batch. `shortlist` gives the output column of each token that has its own.
 
-
-def lay_out(rows: Sequence[Row]) -> Batch:
-    width = max(map(len, rows))
-    mask = np.tile(np.eye(width, dtype=np.bool_), (len(rows), 1, 1))
-    all_ids, all_positions, contexts, all_slots, all_previous = [], [], [], [], []
-    for row, attends in zip(rows, mask, strict=True):
-        context = [BOS, EOS, *row.context, EOS]
-        ids = list(context)
-        positions = [BOS_POSITION, *range(CONTEXT_POSITION, CONTEXT_POSITION + len(ids) - 1)]
-        attends[:, : len(ids)] = True
-        slots: list[int] = []
-        previous: list[int] = []
-        for target in row.targets:
-            start, size = len(ids), len(target)
-            written = [row.cue, *target[:-1]]
-            ids += written + [MASK] * size
-            positions += range(CUE_POSITION, CUE_POSITION + size)
-            positions += range(CUE_POSITION + 1, CUE_POSITION + 1 + size)
-            so_far = np.tri(size, dtype=np.bool_)
-            attends[start : len(ids), start : start + size] = np.vstack([so_far, so_far])
-            slots += range(start + size, len(ids))
-            previous += written
-        all_ids.append(ids)
-        all_positions.append(positions)
-        contexts.append(context)
-        all_slots.append(slots)
-        all_previous.append(previous)
-    answers = [[token for target in row.targets for token in target] for row in rows]
-    return Batch(
-        ids=pad(all_ids),
-        positions=pad(all_positions),
-        mask=mask,
-        context=pad(contexts),
-        slots=pad(all_slots, 0),
-        previous=pad(all_previous),
-        answers=pad(answers),
+    Any other token of the context takes a column after those, at its first place in the row.
+    The rest count as <unk>. Special tokens' columns equal their ids.
+    """
+    context = [BOS, EOS, *row.context, EOS]
+    ids = list(context)
+    positions = [BOS_POSITION, *range(CONTEXT_POSITION, CONTEXT_POSITION + len(ids) - 1)]
+    mask = np.eye(len(row), dtype=np.bool_)
+    mask[:, : len(context)] = True
+    slots: list[int] = []
+    previous: list[int] = []
+    for target in row.targets:
+        start, size = len(ids), len(target)
+        written = [row.cue, *target[:-1]]
+        ids += written + [MASK] * size
+        positions += range(CUE_POSITION, CUE_POSITION + size)
+        positions += range(CUE_POSITION + 1, CUE_POSITION + 1 + size)
+        so_far = np.tri(size, dtype=np.bool_)
+        mask[start : len(ids), start : start + size] = np.vstack([so_far, so_far])
+        slots += range(start + size, len(ids))
+        previous += written
+    places = {token: len(shortlist) + at for at, token in reversed(list(enumerate(context)))}
+    homes, answers = (
+        [shortlist.get(token, places.get(token, UNKNOWN)) for token in tokens]
+        for tokens in (context, chain(*row.targets))
     )
+    lists = (ids, positions, context, homes, slots, previous, answers)
+    return Batch(mask[None], *(np.array([values], dtype=np.int64) for values in lists))
+
+
+def stack(batches: Sequence[Batch]) -> Batch:
+    """Rows joined into one batch, padded on the right with PAD. Nothing attends to padding."""
+
+    def joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        shape = np.max([array.shape[1:] for array in arrays], axis=0)
+        dtype = arrays[0].dtype
+        result = np.full((len(arrays), *shape), False if dtype == np.bool_ else PAD, dtype=dtype)
+        for place, array in zip(result, arrays, strict=True):
+            place[tuple(map(slice, array.shape[1:]))] = array[0]
+        return result
+
+    return Batch(*map(joined, zip(*batches, strict=True)))
+
+
+def empty_past(rows: int, tokens: int) -> list[Floats]:
+    """Room for each layer's keys and values."""
+    return list(np.zeros((2 * LAYERS, rows, HEADS, tokens, WIDTH // HEADS), dtype=np.float32))
+
+
+def token_ids(tokenizer: Tokenizer, text: str, limit: int | None) -> tuple[int, ...]:
+    """A text's first tokens. It is never empty, and a "<mask>" typed in it is only unknown."""
+    ids = tokenizer.encode(text[:10_000], add_special_tokens=False).ids[:limit] or [UNKNOWN]
+    return tuple(token if UNKNOWN < token < MASK else UNKNOWN for token in ids)

@@ -8,9 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from newsdemo.models.layout import PAD, UNKNOWN
+from newsdemo.models.layout import HEADS, LAYERS, PAD, POSITIONS, UNKNOWN, VOCABULARY, WIDTH
 
-VOCABULARY, POSITIONS, WIDTH, LAYERS, HEADS = 250002, 514, 768, 12, 12
 POINTER_WIDTH = 128
 BLOCKED = -1e4
 
@@ -71,11 +70,9 @@ class Body(nn.Module):
 class Head(nn.Module):
     """One softmax over a shortlist of tokens and the places of the row's own context.
 
-    A token's probability is the sum over the columns that hold it. A place starts from its
-    token's logit, or from <unk>'s off the shortlist, so any token of the context can be copied.
+    A place starts from its token's logit, or from <unk>'s off the shortlist, so any token of
+    the context can be copied. Its probability is then added to that token's column.
     """
-
-    column: Tensor
 
     def __init__(self, shortlist: int) -> None:
         super().__init__()
@@ -84,19 +81,24 @@ class Head(nn.Module):
         self.output = nn.Linear(WIDTH, shortlist)
         self.query = nn.Linear(WIDTH, POINTER_WIDTH + 2)
         self.key = nn.Linear(WIDTH, POINTER_WIDTH)
-        self.register_buffer("column", torch.full((VOCABULARY,), UNKNOWN))
 
-    def forward(self, hidden: Tensor, previous: Tensor, states: Tensor, context: Tensor) -> Tensor:
-        """Log-probabilities [row, prediction, shortlist + context] for the masks' `hidden`."""
+    def forward(
+        self, hidden: Tensor, previous: Tensor, states: Tensor, context: Tensor, homes: Tensor
+    ) -> Tensor:
+        """Probabilities [row, prediction, shortlist + place] for the masks' `hidden` states."""
         logits = self.output(self.norm(functional.gelu(self.dense(hidden)))).float()
         query, copy, carry_on = self.query(hidden).split([POINTER_WIDTH, 1, 1], dim=-1)
-        columns = self.column[context][:, None].expand(-1, hidden.shape[1], -1)
-        before = torch.cat([context[:, :1], context[:, :-1]], dim=1)
-        follows = previous[:, :, None] == before[:, None]
         attention = query @ self.key(states).transpose(1, 2) * POINTER_WIDTH**-0.5
-        pointer = attention + copy + carry_on * follows
-        places = (logits.gather(-1, columns) + pointer).masked_fill(context[:, None] == PAD, BLOCKED)
-        return torch.cat([logits, places], dim=-1).log_softmax(-1)
+        follows = previous[:, :, None] == torch.cat([context[:, :1], context[:, :-1]], 1)[:, None]
+        listed = logits.shape[-1]
+        homes = homes[:, None].expand(-1, hidden.shape[1], -1)
+        places = logits.gather(-1, torch.where(homes < listed, homes, UNKNOWN))
+        places = places + (attention + copy + carry_on * follows.to(copy.dtype))
+        places = places.masked_fill(context[:, None] == PAD, BLOCKED)
+        chances = torch.cat([logits, places], dim=-1).softmax(-1)
+        copied = chances[..., listed:]
+        columns = torch.cat([chances[..., :listed], torch.zeros_like(copied)], dim=-1)
+        return columns.scatter_add(-1, homes, copied)
 
 
 class Network(nn.Module):

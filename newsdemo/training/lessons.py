@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from tokenizers import Tokenizer
 
-from newsdemo.models.layout import CONTEXT_TOKENS, EOS, TARGET_TOKENS, UNKNOWN, Cue, Row
+from newsdemo.models.layout import CONTEXT_TOKENS, EOS, TARGET_TOKENS, UNKNOWN, Cue, Row, token_ids
 from newsdemo.records import Article
 from newsdemo.text.sentences import lead
 from newsdemo.text.spelling import fold, stems, tidy
@@ -48,7 +48,8 @@ class Lessons:
     def shortlist(self) -> list[int]:
         """The commonest tokens, which the output layer covers. The special ones come first."""
         texts = [tidy(f"{article.title} {article.text[:300]}") for article in self.articles]
-        encoded = self.tokenizer.encode_batch(texts + [fold(text) for text in texts[::3]], False, False)
+        texts += [fold(text) for text in texts[::3]]
+        encoded = self.tokenizer.encode_batch(texts, add_special_tokens=False)
         counts = Counter(token for text in encoded for token in text.ids)
         return sorted({*range(UNKNOWN + 1), *dict(counts.most_common(SHORTLIST))})
 
@@ -62,7 +63,7 @@ class Lessons:
                 chosen = generator.choice(len(weights), size, False, weights / weights.sum())
                 rows += [make(self.articles[i], self.neighbours[i], chance) for i in chosen]
         chance.shuffle(rows)
-        return [row for row in rows if row.targets and all(row.targets)]
+        return [row for row in rows if row.targets]
 
     def headline(self, article: Article, others: list[Article], chance: random.Random) -> Row:
         [count] = chance.choices(list(SENTENCES), list(SENTENCES.values()))
@@ -88,17 +89,21 @@ class Lessons:
         context = fold(chance.choice(others).title) + ("," if chance.random() < 0.1 else "")
         return Row(self.ids(context), (self.ids(fold(article.title)),), Cue.FOLDED_HEADLINE)
 
-    def title_from_lead(self, article: Article, others: list[Article], chance: random.Random) -> Row:
+    def title_from_lead(
+        self, article: Article, others: list[Article], chance: random.Random
+    ) -> Row:
         other = chance.choice(others) if others else Article(text=article.text)
         context = self.ids(fold(other.title)) + self.ids(fold(lead(other.text, 3)))
         return Row(context, (self.ids(fold(article.title)),), Cue.FOLDED_HEADLINE)
 
-    def lead_from_title(self, article: Article, others: list[Article], chance: random.Random) -> Row:
+    def lead_from_title(
+        self, article: Article, others: list[Article], chance: random.Random
+    ) -> Row:
         context = self.ids(fold(chance.choice([article, *others]).title))
         return Row(context, (self.ids(fold(lead(article.text, 3))),), Cue.FOLDED_LEAD)
 
     def ids(self, text: str, limit: int = TARGET_TOKENS) -> tuple[int, ...]:
-        return tuple(self.tokenizer.encode(text, add_special_tokens=False).ids[:limit])
+        return token_ids(self.tokenizer, text, limit)
 
 
 def support(title: str, known: set[str]) -> float:

@@ -1,7 +1,9 @@
 """The recipe for the built-in news language model."""
 
+import json
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from itertools import count, islice
 from pathlib import Path
 
@@ -11,43 +13,66 @@ from torch import Tensor
 
 from newsdemo.models.adapter import untrained
 from newsdemo.models.batching import by_token_budget
-from newsdemo.models.layout import CONTEXT_TOKENS, EOS, PAD, TARGET_TOKENS, UNKNOWN, Cue, Row, lay_out
-from newsdemo.models.network import BLOCKED, Network
-from newsdemo.records import Article
+from newsdemo.models.layout import (
+    CONTEXT_TOKENS,
+    EOS,
+    PAD,
+    TARGET_TOKENS,
+    TINY,
+    Cue,
+    Row,
+    lay_out,
+    stack,
+)
+from newsdemo.models.loading import BUILTIN_ADAPTER, base_tokenizer, base_weights, device
+from newsdemo.models.network import Network
+from newsdemo.models.news import shortlist_of
 from newsdemo.text.sentences import lead
 from newsdemo.text.spelling import tidy
+from newsdemo.training.articles import sources, titled_articles
 from newsdemo.training.lessons import Lessons
 from newsdemo.training.loop import Schedule, fit
 from newsdemo.training.low_rank import adapt
 
 RANK = 48
+TITLES_WEIGHT = 4.0
 BATCH_TOKENS = 900
 BATCHES_PER_STEP = 3
 ROWS_PER_DRAW = 12_000
 PREDICTIONS_PER_STEP = 500  # roughly; a constant divisor gives every token the same weight
 
 
-def train(
-    lessons: Lessons,
-    dev: Sequence[Article],
-    base: Path,
-    schedule: Schedule,
-    folder: Path,
-    seed: int,
-    start_from: Path | None = None,
-) -> Path:
-    """Train an adapter over the XLM-R weights in `base`, and return its file."""
-    torch.set_flush_denormal(True)
-    torch.manual_seed(seed)
-    adapter = folder / "news-model.safetensors"
-    earlier = adapter if adapter.exists() else start_from
-    trained = load_file(earlier) if earlier else {"shortlist": torch.tensor(lessons.shortlist())}
-    shortlist = trained.pop("shortlist").long()
-    network = untrained(base, shortlist)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    parameters = adapt(network.to(device), RANK, torch.bfloat16)
-    network.load_state_dict(trained, strict=False)
-    network.to(device)
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    articles: list[Path]
+    weights: list[float]  # one for each file of articles
+    set_aside: list[Path]
+    titles: list[Path]
+    dev: Path
+    start_from: Path | None
+    schedule: Schedule
+    seed: int
+
+
+def train(recipe: Recipe, folder: Path) -> Path:
+    """Train an adapter over XLM-R, and return its file, which `--models` takes."""
+    dev = titled_articles(recipe.dev)
+    lessons = Lessons(
+        sources(recipe.articles, recipe.titles, recipe.set_aside),
+        recipe.weights + [TITLES_WEIGHT] * len(recipe.titles),
+        base_tokenizer(),
+    )
+    torch.set_flush_denormal(True)  # tiny probabilities are slow on a CPU
+    torch.manual_seed(recipe.seed)
+    adapter = folder / BUILTIN_ADAPTER.name
+    earlier = adapter if adapter.exists() else recipe.start_from
+    shortlist = torch.tensor(shortlist_of(earlier) if earlier else lessons.shortlist())
+    columns = {token: column for column, token in enumerate(shortlist.tolist())}
+    network = untrained(base_weights(), shortlist)
+    parameters = adapt(network, RANK, torch.bfloat16)
+    if earlier:
+        network.load_state_dict(load_file(earlier), strict=False)
+    network.to(device())
     dev_rows = [
         Row(
             lessons.ids(lead(article.text, 3), CONTEXT_TOKENS),
@@ -57,20 +82,22 @@ def train(
     ]
 
     def losses_from(step: int) -> Iterator[Iterable[Tensor]]:
-        stream = islice(batches(lessons, seed), step * BATCHES_PER_STEP, None)
+        stream = islice(batches(lessons, recipe.seed), step * BATCHES_PER_STEP, None)
         while True:
             yield (
-                loss(network, shortlist, rows) / PREDICTIONS_PER_STEP
+                loss(network, columns, rows) / PREDICTIONS_PER_STEP
                 for rows in islice(stream, BATCHES_PER_STEP)
             )
 
     def checkpoint() -> float:
         halves = {name: value.detach().half().cpu() for name, value in parameters.items()}
         save_file(halves | {"shortlist": shortlist.int()}, adapter)
-        total = sum(float(loss(network, shortlist, rows)) for rows in bucketed(dev_rows))
+        record = json.dumps(asdict(recipe), default=lambda path: path.name)
+        (folder / "recipe.json").write_text(record)
+        total = sum(float(loss(network, columns, rows)) for rows in bucketed(dev_rows))
         return total / sum(len(row.targets[0]) for row in dev_rows)
 
-    fit(parameters, losses_from, checkpoint, schedule, folder)
+    fit(parameters, losses_from, checkpoint, recipe.schedule, folder)
     return adapter
 
 
@@ -86,23 +113,17 @@ def batches(lessons: Lessons, seed: int) -> Iterator[list[Row]]:
         yield from groups
 
 
-def loss(network: Network, shortlist: Tensor, rows: Sequence[Row]) -> Tensor:
+def loss(network: Network, columns: dict[int, int], rows: Sequence[Row]) -> Tensor:
     """The summed negative log-likelihood of the rows' targets."""
-    batch, device = lay_out(rows), network.head.column.device
-    ids, positions, mask, context, slots, previous, answers = (
-        torch.from_numpy(getattr(batch, name)).to(device) for name in batch.__slots__
+    where = network.head.key.weight.device
+    mask, ids, positions, context, homes, slots, previous, answers = (
+        torch.from_numpy(part).to(where) for part in stack([lay_out(row, columns) for row in rows])
     )
-    with torch.autocast(device.type, torch.bfloat16):
+    with torch.autocast(where.type, torch.bfloat16):
         hidden = network.body(ids, positions, mask)[0]
         at_masks = hidden.take_along_dim(slots[..., None], dim=1)
-        columns = network.head(at_masks, previous, hidden[:, : context.shape[1]], context)
-    copies = context[:, None] == answers[..., None]
-    column = network.head.column[answers][..., None]
-    listed = columns.gather(-1, column).masked_fill(
-        (column == UNKNOWN) & copies.any(-1, keepdim=True), BLOCKED
-    )
-    copied = columns[..., len(shortlist) :].masked_fill(~copies, BLOCKED)
-    likelihoods = torch.cat([listed, copied], dim=-1).logsumexp(-1)
+        chances = network.head(at_masks, previous, hidden[:, : context.shape[1]], context, homes)
+    likelihoods = (chances.gather(-1, answers[..., None])[..., 0] + TINY).log()
     # A lead has three times a headline's tokens, and matters less.
     weights = torch.tensor([0.3 if row.cue is Cue.FOLDED_LEAD else 1.0 for row in rows])
-    return -(likelihoods * (answers != PAD) * weights[:, None].to(device)).sum()
+    return -(likelihoods * (answers != PAD) * weights[:, None].to(where)).sum()

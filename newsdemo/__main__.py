@@ -1,0 +1,5 @@
+import sys
+
+from newsdemo.cli import main
+
+sys.exit(main())

@@ -1,0 +1,160 @@
+"""The one core behind the page, the command line and the Python API."""
+
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from newsdemo.errors import UserError
+from newsdemo.headlines.excerpt import Headline
+from newsdemo.matching.calibration import (
+    Calibration,
+    calibrate,
+    default_calibration,
+    read_calibration,
+)
+from newsdemo.matching.comparison import Comparison
+from newsdemo.matching.perplexity import usable_prompt
+from newsdemo.matching.thresholds import CALIBRATION_PAIRS
+from newsdemo.methods import DEFAULTS, METHODS, method_for
+from newsdemo.models.interfaces import Model
+from newsdemo.models.loading import BUILTIN, PRESETS, Precision, Preset, Shelf, to_stderr
+from newsdemo.records import (
+    Article,
+    Choice,
+    HeadlinePair,
+    Pair,
+    PerplexityVerdict,
+    Story,
+    Task,
+    Verdict,
+)
+from newsdemo.text.pasted import pasted_pair
+from newsdemo.text.sentences import DEFAULT_SENTENCES, MOST_SENTENCES, lead
+
+
+class Desk:
+    """Models, each loaded once and when first needed, and what can be done with them.
+
+    `models` is a preset, a Hub id, a folder or a trained news model; `headline_model` replaces
+    it for headlines alone. `calibration` is a file from `newsdemo calibrate`. Each falls back on
+    its environment variable, such as NEWSDEMO_MODELS. Threads may share a desk.
+    """
+
+    def __init__(
+        self,
+        models: str | Path | None = None,
+        *,
+        headline_model: str | Path | None = None,
+        precision: Precision = "8bit",
+        calibration: str | Path | None = None,
+    ) -> None:
+        name = str(models or os.environ.get("NEWSDEMO_MODELS") or BUILTIN)
+        preset = PRESETS.get(name, Preset(name, name))
+        writer = headline_model or os.environ.get("NEWSDEMO_HEADLINE_MODEL") or preset.headlines
+        stored = calibration or os.environ.get("NEWSDEMO_CALIBRATION")
+        self._calibration = given = read_calibration(Path(stored)) if stored else None
+        # Thresholds always run with the model and precision that they were chosen on.
+        self._reader = (given.model, given.precision) if given else (preset.perplexity, precision)
+        self._writer = (str(writer), precision)
+        self._shelf = Shelf(self.announce)
+        self._calibrating = threading.Lock()
+        self.status = "Loading the models."
+
+    def compare(self, first: str, second: str, method: str = DEFAULTS[Task.PAIRS]) -> Verdict:
+        """The verdict on two articles, each as copied from a site."""
+        return self.match([pasted_pair(first, second)], method)[0]
+
+    def comparison(self, first: str, second: str, prompt: str) -> Comparison:
+        """`compare` by perplexity, with what was read and where the threshold came from."""
+        pair = pasted_pair(first, second)
+        [verdict] = self.match([pair], prompt)
+        assert isinstance(verdict, PerplexityVerdict)
+        used, chosen_on = usable_prompt(pair, prompt), self.calibration.chosen_on
+        return Comparison(pair, prompt, used, verdict, chosen_on, self.signature(prompt))
+
+    def match(self, pairs: Iterable[Pair], method: str = DEFAULTS[Task.PAIRS]) -> list[Verdict]:
+        chosen, batch = method_for(Task.PAIRS, method), list(pairs)
+        for number, pair in enumerate(batch, 1):
+            if chosen.needs_text and not (pair.first.readable and pair.second.readable):
+                raise UserError(f"Pair {number} has an article with neither title nor text.")
+        return chosen.run(self, batch)
+
+    def headline(
+        self,
+        stories: Iterable[Story | str] | Story | str,
+        method: str = DEFAULTS[Task.HEADLINES],
+        sentences: int = DEFAULT_SENTENCES,
+        seed: int = 0,
+    ) -> list[Headline]:
+        """A headline for each story. A string is one article's text. Titles are never read."""
+        chosen = method_for(Task.HEADLINES, method)
+        if sentences not in range(1, MOST_SENTENCES + 1):
+            raise UserError(f"The sentences read must be 1 to {MOST_SENTENCES}, not {sentences}.")
+        batch = [stories] if isinstance(stories, Story | str) else stories
+        return [chosen.run(self, texts_of(story), int(sentences), seed) for story in batch]
+
+    def pick(
+        self, pairs: Iterable[HeadlinePair], method: str = DEFAULTS[Task.SELECTION]
+    ) -> list[Choice]:
+        return method_for(Task.SELECTION, method).run(self, list(pairs))
+
+    def calibrate(
+        self, pairs: Iterable[Pair], size: int = CALIBRATION_PAIRS, seed: int = 0
+    ) -> Calibration:
+        """Thresholds for the perplexity model, chosen on a seeded sample of labelled pairs."""
+        model, precision = self.perplexity_model, self._reader[1]
+        return calibrate(model, precision, list(pairs), "labelled pairs", size, seed)
+
+    def signature(self, method: str) -> str:
+        """The model, device and runtime behind a method."""
+        chosen = METHODS[method]
+        if not chosen.uses_model:
+            return "no model"
+        model = self.perplexity_model if chosen.task is Task.PAIRS else self.headline_model
+        # A visitor sees this, so a model on disk is named without its path.
+        name = Path(model.name).name if Path(model.name).exists() else model.name
+        return f"{name} {model.checksum[:8]}, {model.runtime}"
+
+    def prepare(self) -> None:
+        """Download, convert, load and calibrate now, instead of at the first request."""
+        self.compare("В Твери открыли мост", "Новый мост открылся в Твери")
+        self.headline_model.fits("")
+
+    @property
+    def perplexity_model(self) -> Model:
+        return self._shelf.get(*self._reader)
+
+    @property
+    def headline_model(self) -> Model:
+        return self._shelf.get(*self._writer)
+
+    @property
+    def calibration(self) -> Calibration:
+        model = self.perplexity_model
+        with self._calibrating:
+            if self._calibration is None:
+                self._calibration = default_calibration(model, self._reader[1], self.announce)
+        if self._calibration.checksum != model.checksum:
+            raise UserError(
+                f"The thresholds were chosen on another version of {model.name}. "
+                "Run `newsdemo calibrate` again."
+            )
+        return self._calibration
+
+    @property
+    def slowdown(self) -> float:
+        """Roughly how many times as slow as the built-in model the loaded ones are."""
+        return max((model.slowdown for model in list(self._shelf.loaded.values())), default=1.0)
+
+    def announce(self, message: str) -> None:
+        self.status = message
+        to_stderr(message)
+
+
+def texts_of(story: Story | str) -> list[str]:
+    articles = (Article(text=story),) if isinstance(story, str) else story.articles
+    texts = [article.text for article in articles if lead(article.text)]
+    if not texts:
+        raise UserError("An article has no text to write a headline from.")
+    return texts

@@ -1,0 +1,53 @@
+"""Fetching from the Hugging Face Hub: the disk first, so that a later start works offline."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from platformdirs import user_cache_path
+
+from newsdemo.errors import UserError
+
+T = TypeVar("T")
+Announce = Callable[[str], None]
+
+
+def fetched(name: str, load: Callable[..., T], announce: Announce, size: str = "") -> T:
+    """Call `load`, which takes `local_files_only`, going to the network only if it must."""
+    try:
+        return load(local_files_only=True)
+    except (OSError, ValueError):
+        if not Path(name).exists():
+            announce(f"Downloading {name}{size}. This happens once.")
+    try:
+        return load(local_files_only=False)
+    except Exception as error:  # the Hub's clients and the loaders share no base class
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise UserError(
+            f"Could not fetch the model {name}. Check its name and the connection. ({cause})"
+        ) from error
+
+
+def hub_file(repository: str, name: str, announce: Announce, size: str = "") -> Path:
+    from huggingface_hub import hf_hub_download
+
+    return Path(fetched(repository, partial(hf_hub_download, repository, name), announce, size))
+
+
+def checksum(files: Iterable[Path]) -> str:
+    """The SHA-256 of the files' bytes, one after another."""
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
+
+
+def cache_folder() -> Path:
+    """Where converted models and thresholds are kept. All of it can be made again."""
+    folder = Path(os.environ.get("NEWSDEMO_CACHE") or user_cache_path("newsdemo"))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,80 @@
+"""Our network in OpenVINO: 8-bit weights on a CPU, with no torch in the process."""
+
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import Any
+
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from newsdemo.errors import UserError
+from newsdemo.models.hub import Announce, cache_folder, checksum
+from newsdemo.models.layout import Floats
+
+# Activations are scaled in groups within one token, so no row depends on another.
+SETTINGS = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "128"}
+SOURCES = [Path(__file__).with_name(f"{name}.py") for name in ("network", "adapter", "export")]
+
+
+def import_openvino() -> ModuleType:
+    """OpenVINO, which falls back on a silent stub when its telemetry cannot be imported."""
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    import openvino
+
+    return openvino
+
+
+class Int8Runtime:
+    description = "cpu, OpenVINO int8"
+
+    def __init__(self, folder: Path) -> None:
+        core = import_openvino().Core()
+        self.graphs = {
+            part: core.compile_model(folder / f"{part}.xml", "CPU", SETTINGS)
+            for part in ("body", "head")
+        }
+        self.idle: dict[str, list[Any]] = {part: [] for part in self.graphs}
+        self.lock = threading.Lock()
+
+    def body(self, *inputs: NDArray[Any]) -> list[Floats]:
+        return self.run("body", inputs)
+
+    def head(self, *inputs: NDArray[Any]) -> Floats:
+        return self.run("head", inputs)[0]
+
+    def run(self, part: str, inputs: tuple[NDArray[Any], ...]) -> list[Floats]:
+        # A request serves one caller at a time; OpenVINO takes requests in turn.
+        with self.lock:
+            idle = self.idle[part]
+            request = idle.pop() if idle else self.graphs[part].create_infer_request()
+        outputs = list(request.infer(list(inputs), share_inputs=True).values())
+        idle.append(request)
+        return outputs
+
+
+def converted(adapter: Path, base: Callable[[], Path], announce: Announce) -> Path:
+    """The folder with the adapter's 8-bit graphs. A subprocess makes them, once."""
+    version = import_openvino().__version__.partition("-")[0]
+    folder = cache_folder() / f"int8-{checksum([adapter, *SOURCES])[:16]}-{version}"
+    if folder.exists():
+        return folder
+    weights = base()
+    announce("Converting the news model to 8 bits. This happens once, and takes under a minute.")
+    with (
+        FileLock(cache_folder() / "convert.lock"),
+        TemporaryDirectory(dir=folder.parent) as scratch,
+    ):
+        if not folder.exists():
+            draft = Path(scratch, "graphs")
+            command = [sys.executable, "-m", "newsdemo.models.export", weights, adapter, draft]
+            done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+            if done.returncode:
+                cause = done.stderr.strip().rpartition("\n")[2] or "it may have run out of memory"
+                raise UserError(f"Could not convert the news model to 8 bits: {cause}")
+            draft.rename(folder)
+    return folder

@@ -1,0 +1,61 @@
+"""What the tasks ask of a model, whether it is ours or anyone else's."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+# Whether a headline so far may go on, or, when the second argument is true, may end there.
+Allowed = Callable[[str, bool], bool]
+TOP_K = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """Two parts that are read as one string."""
+
+    first: str
+    separator: str
+    second: str
+    second_is_text: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A headline, with the model's log-probability of it and its length in tokens."""
+
+    title: str
+    log_probability: float
+    tokens: int
+
+    @property
+    def fluency(self) -> float:
+        return self.log_probability / self.tokens
+
+
+class Reading(Protocol):
+    """A text that a model has read and can write about."""
+
+    def beam(self, width: int, allowed: Allowed | None = None) -> list[Draft]:
+        """Beam search, likeliest per token first. `allowed` is a hint that a model may ignore."""
+
+    def sample(self, seed: int) -> str:
+        """One headline by top-k sampling."""
+
+    def score(self, titles: Sequence[str]) -> list[Draft]: ...
+
+
+class Model(Protocol):
+    name: str
+    runtime: str
+    # Roughly how many times as slow as the built-in model on a CPU.
+    slowdown: float
+
+    @property
+    def checksum(self) -> str: ...
+
+    def log_perplexities(self, prompts: Sequence[Prompt]) -> list[float]: ...
+
+    def fits(self, text: str) -> bool:
+        """Whether the whole text is within the model's window."""
+
+    def read(self, text: str) -> Reading: ...

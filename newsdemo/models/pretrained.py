@@ -1,0 +1,156 @@
+"""Other people's causal and seq2seq models, through transformers."""
+
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from newsdemo.errors import UserError
+from newsdemo.models.hub import Announce, checksum, fetched
+from newsdemo.models.interfaces import TOP_K, Allowed, Draft, Prompt
+
+SEPARATOR = ": "  # the paper's layout is BOS, ": ", text, ": ", title, EOS
+WINDOW = 1024
+TITLE_TOKENS = 128  # an English tokenizer spends a token on each Russian letter
+BUILTIN_PACE = 25e6  # a model with this many parameters takes as long as ours in 8 bits
+
+
+class PretrainedModel:
+    def __init__(self, name: str, device: str, eight_bit: bool, announce: Announce) -> None:
+        # Otherwise transformers asks the Hub to convert a model that has no safetensors file.
+        os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+
+        def load(kind: Any, **options: Any) -> Any:
+            loader = partial(kind.from_pretrained, name, trust_remote_code=False, **options)
+            return fetched(name, loader, announce)
+
+        config = load(transformers.AutoConfig)
+        self.name, self.seq2seq = name, config.is_encoder_decoder
+        if any(kind.endswith("ForMaskedLM") for kind in config.architectures or []):
+            raise UserError(f"{name} is a masked model. Choose a causal or a seq2seq one.")
+        options: dict[str, Any] = {"dtype": torch.float32, "device_map": device}
+        if eight_bit:
+            # Outlier columns are picked per batch, which would tie a score to its neighbours.
+            options["quantization_config"] = transformers.BitsAndBytesConfig(
+                load_in_8bit=True, llm_int8_threshold=0.0
+            )
+        self.network = load(
+            transformers.AutoModelForSeq2SeqLM
+            if self.seq2seq
+            else transformers.AutoModelForCausalLM,
+            **options,
+        )
+        self.tokenizer = load(transformers.AutoTokenizer)
+        self.runtime = f"{device}, " + (
+            "bitsandbytes int8" if eight_bit else "transformers float32"
+        )
+        self.slowdown = self.network.num_parameters() / BUILTIN_PACE if device == "cpu" else 1.0
+        self.window = min(WINDOW, getattr(config, "max_position_embeddings", WINDOW))
+        self.text_tokens = self.window - TITLE_TOKENS - 8
+        # ruGPT-3's config disagrees with its tokenizer, so its marks are looked up as strings.
+        vocabulary = self.tokenizer.get_vocab()
+        self.eos = vocabulary.get("</s>", self.tokenizer.eos_token_id)
+        self.bos = vocabulary.get("<s>", self.tokenizer.bos_token_id or self.eos)
+        # One caller at a time: sampling seeds torch's global generator.
+        self.lock = threading.RLock()
+
+    @cached_property
+    def checksum(self) -> str:
+        where = Path(self.name)
+        if not where.is_dir():
+            config = transformers.utils.cached_file(self.name, "config.json", local_files_only=True)
+            where = Path(str(config)).parent
+        return checksum(sorted(where.glob("*.safetensors")) or sorted(where.glob("pytorch*.bin")))
+
+    def ids(self, text: str, marks: bool = False) -> list[int]:
+        return self.tokenizer.encode(text, add_special_tokens=marks)
+
+    def fits(self, text: str) -> bool:
+        return len(self.ids(text)) <= self.text_tokens
+
+    def read(self, text: str) -> "PretrainedReading":
+        return PretrainedReading(self, self.source(text))
+
+    def source(self, text: str) -> list[int]:
+        ids = self.ids(text)[: self.text_tokens]
+        if self.seq2seq:
+            return [*ids, self.eos]
+        return [self.bos, *self.ids(SEPARATOR), *ids, *self.ids(SEPARATOR)]
+
+    def target(self, title: str) -> list[int]:
+        return [*self.ids(title)[: TITLE_TOKENS - 1], self.eos]
+
+    def log_perplexities(self, prompts: Sequence[Prompt]) -> list[float]:
+        """The mean negative log-likelihood of each joined string, as in the paper."""
+        if self.seq2seq:
+            raise UserError(f"{self.name} is a seq2seq model, and perplexity needs a causal one.")
+        values = []
+        for prompt in prompts:
+            ids = self.ids(prompt.first + prompt.separator + prompt.second, True)[: self.window]
+            with self.lock, torch.inference_mode():
+                values.append(float(self.losses(ids[:1], ids[1:] or [self.eos]).mean()))
+        return values
+
+    def losses(self, source: list[int], target: list[int]) -> Tensor:
+        """The negative log-likelihood of each target token. Only those get logits."""
+        given, wanted = (
+            torch.tensor([ids], device=self.network.device) for ids in (source, target)
+        )
+        if self.seq2seq:
+            output = self.network(given, labels=wanted)
+        else:
+            joined = torch.cat([given, wanted[:, :-1]], dim=1)
+            output = self.network(joined, logits_to_keep=len(target), use_cache=False)
+        return cross_entropy(output.logits[0, -len(target) :].float(), wanted[0], reduction="none")
+
+
+@dataclass(frozen=True, slots=True)
+class PretrainedReading:
+    model: PretrainedModel
+    source: list[int]
+
+    def beam(self, width: int, allowed: Allowed | None = None) -> list[Draft]:
+        titles = self.generate(do_sample=False, num_beams=width, num_return_sequences=width)
+        return sorted(self.score(list(filter(None, titles))), key=lambda draft: -draft.fluency)
+
+    def sample(self, seed: int) -> str:
+        with self.model.lock:
+            torch.manual_seed(seed)
+            return self.generate(do_sample=True, num_beams=1, top_k=TOP_K)[0]
+
+    def score(self, titles: Sequence[str]) -> list[Draft]:
+        drafts = []
+        for title in titles:
+            with self.model.lock, torch.inference_mode():
+                losses = self.model.losses(self.source, self.model.target(title))
+            drafts.append(Draft(title, -float(losses.sum()), len(losses)))
+        return drafts
+
+    def generate(self, **options: Any) -> list[str]:
+        model = self.model
+        given = torch.tensor([self.source], device=model.network.device)
+        with model.lock:
+            written = model.network.generate(
+                given,
+                attention_mask=torch.ones_like(given),
+                max_new_tokens=TITLE_TOKENS,
+                eos_token_id=model.eos,
+                pad_token_id=model.eos,
+                **options,
+            )
+        titles = []
+        for ids in written[:, 1 if model.seq2seq else len(self.source) :].tolist():
+            end = ids.index(model.eos) if model.eos in ids else None
+            text = model.tokenizer.decode(ids[:end], skip_special_tokens=True)
+            titles.append(str(text).strip().partition("\n")[0].strip("\ufffd "))
+        return titles

@@ -1,0 +1,64 @@
+"""What stands around a news text without being part of it."""
+
+import re
+
+MONTH = r"(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)[а-я]*"
+DATE = rf"\d{{1,2}} {MONTH}(?: \d{{4}}(?: года| г)?)?"
+NAME = r"[А-ЯЁA-Z][\w-]*(?:\.[a-zA-Z]{2,4})?"
+PLACE = rf"{NAME}(?: {NAME}){{0,2}}(?: ?[(/][^()/]{{2,40}}[)/])?"
+AGENCY = rf"{NAME}(?: [«\"]?{NAME}[»\"]?){{0,3}}"
+
+DATELINE = "|".join(
+    (
+        rf"{PLACE}[,.] {DATE}[.,]? ?/[^/]{{2,60}}/\.?",  # МОСКВА, 18 ноября. /ТАСС/.
+        rf"{PLACE}[,.] {DATE}(?:\.? ?[—–-]|[.,]) {AGENCY}(?:, {NAME} {NAME})?\.(?= |$)",
+        rf"{PLACE}[,.] {DATE}\.",  # ТВЕРЬ, 12 марта.
+    )
+)
+OPENING = re.compile(
+    rf"(?:{DATELINE})(?: [A-Z]{{3,}}\.[A-Z]{{2,3}} [—–-])?(?: [—–-])? ?"
+    r"|(?:ДАННОЕ СООБЩЕНИЕ|НАСТОЯЩИЙ МАТЕРИАЛ|18\+ НАСТОЯЩИЙ МАТЕРИАЛ)[^а-яё]{40,}?"
+    r"(?:$|(?=[«\"]?[А-ЯЁ][а-яё]|[А-ЯЁ] [а-яё]|[А-ЯЁ] [А-ЯЁ][а-яё]))"
+)
+
+CREDIT = re.compile(
+    r"\(?(?:(?:автор |источник |главное )?(?:фото|видео|иллюстрация|изображение|коллаж|скриншот)"
+    r"(?: ?(?:и|/) ?видео)?|источник|автор|текст|photo) ?[:©]"
+    r"|©|\(?фото(?: [—–-]| из (?:архива|открытых|соц|личного)| с сайта| пресс-служб| предоставлен)"
+    r"|\(?(?:архивное|иллюстративное) фото|на фото ?[:—–-]",
+    re.IGNORECASE,
+)
+PLUG = re.compile(
+    r"\b(?:подписывайтесь|подписывайся|подпишитесь|подпишись)\b.*\b(?:на|в)\b"
+    r"|^(?:читайте|смотрите|читай|см\.) (?:также|ещ[её]|по теме|нас|наш|подробнее|новости)"
+    r"|^следите за (?:нами|новостями|нашими|главными)|^(?:поделиться|реклама|подписаться)\W*$"
+    r"|ctrl ?\+ ?enter",
+    re.IGNORECASE,
+)
+FOREIGN_AGENT = re.compile(
+    r"^(?:данное сообщение|настоящий материал) \((?:материал|информация)\)"
+    r"|^\*+.*(?:иноагент|иностранн\w+ агент|запрещ[её]н)",
+    re.IGNORECASE,
+)
+STAMP = re.compile(rf"(?:[\W\d_]|{MONTH}|сегодня|вчера|года|в)*", re.IGNORECASE)
+
+
+def opening(line: str) -> str:
+    """The dateline or notice in capitals that the line starts with, if any."""
+    found = OPENING.match(line)
+    return found[0] if found else ""
+
+
+def is_credit(line: str) -> bool:
+    return bool(CREDIT.match(line))
+
+
+def is_boilerplate(sentence: str) -> bool:
+    """A credit, a plug, a foreign-agent notice, or a bare date, time or counter."""
+    return bool(
+        is_credit(sentence)
+        or (PLUG.search(sentence) and not sentence.startswith(("«", '"')))
+        or FOREIGN_AGENT.search(sentence)
+        or (len(sentence) < 40 and STAMP.fullmatch(sentence))
+        or not any(map(str.isalpha, sentence))
+    )

@@ -1,0 +1,51 @@
+"""What the dictionary (OpenCorpora, through pymorphy3) knows about a word."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from pymorphy3 import MorphAnalyzer
+
+PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    known: bool
+    lemma: str
+    lemmas: frozenset[str]  # under every reading, guessed ones included
+    tags: frozenset[str]  # of the likeliest reading
+    may_be_proper: bool
+
+    @property
+    def proper(self) -> bool:
+        return bool(self.tags & PROPER)
+
+
+@cache
+def analyzer() -> MorphAnalyzer:
+    return MorphAnalyzer()
+
+
+@lru_cache(maxsize=100_000)
+def look_up(word: str) -> Entry:
+    word = word.lower().replace("ё", "е")
+    readings = analyzer().parse(word)
+    lemmas = [reading.normal_form.replace("ё", "е") for reading in readings]
+    return Entry(
+        known=analyzer().word_is_known(word),
+        lemma=lemmas[0],
+        lemmas=frozenset([word, *lemmas]),
+        tags=readings[0].tag.grammemes,
+        may_be_proper=any(reading.tag.grammemes & PROPER for reading in readings),
+    )
+
+
+@lru_cache(maxsize=100_000)
+def starts_a_word(letters: str) -> bool:
+    """Whether some word of the dictionary begins so. The dictionary spells ё; texts may not."""
+    letters = letters.lower()
+    with_yo = [
+        f"{letters[:at]}ё{letters[at + 1 :]}" for at, one in enumerate(letters) if one == "е"
+    ]
+    words = analyzer().dictionary.words
+    return any(next(words.iterkeys(start), None) for start in (letters, *with_yo))

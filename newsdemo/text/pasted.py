@@ -1,0 +1,54 @@
+"""Text as a visitor copies it from a site: a headline, a text, or a headline and its text."""
+
+import re
+
+from newsdemo.errors import UserError
+from newsdemo.files.limits import MAX_TEXT_CHARACTERS
+from newsdemo.records import Article, Pair, Story
+from newsdemo.text.sentences import HEADING_WORDS, passages
+
+URL = re.compile(r"(?:https?://|www\.)\S+|[\w-]+(?:\.[\w-]+)*\.(?:[a-z]{2,}|рф)(?:/\S*)?", re.I)
+MOST_ARTICLES = 10
+DIVIDER = re.compile(r"^[ \t]*-{3,}[ \t\r]*$", re.MULTILINE)
+
+
+def pasted_article(pasted: str, box: str = "The article") -> Article:
+    """The article in one box. Its text is the whole paste, since a heading is not read as text."""
+    check_length(pasted, box)
+    if not any(map(str.isalnum, pasted)):
+        raise UserError(f"{box} is empty. Paste a headline, a text or both.")
+    if all(URL.fullmatch(part) for part in pasted.split()):
+        raise UserError(f"{box} is a link. Open it and paste the text: links are not fetched.")
+    parts = list(passages(pasted))
+    kept = [part for part in parts if not part.dropped]
+    # Above the headline there may be a site's name or a section, and those are shorter.
+    headings = [part.text for part in parts if part.heading and len(part.text.split()) > 2]
+    if headings:
+        return Article(headings[0], pasted if kept else "")
+    line = " ".join(part.text for part in kept)
+    on_one_line = len({part.paragraph for part in kept}) == 1
+    if on_one_line and len(line.split()) <= HEADING_WORDS and (len(kept) == 1 or line[-1] != "."):
+        return Article(line)
+    return Article(text=pasted)
+
+
+def pasted_pair(first: str, second: str) -> Pair:
+    return Pair(
+        pasted_article(first, "The first article"), pasted_article(second, "The second article")
+    )
+
+
+def pasted_story(pasted: str) -> Story:
+    """The articles in one box, which lines of dashes divide."""
+    check_length(pasted, "The article")
+    texts = [text for text in DIVIDER.split(pasted) if text.strip()] or [""]
+    if len(texts) > MOST_ARTICLES:
+        raise UserError(f"That is {len(texts)} articles. Paste at most {MOST_ARTICLES} as a story.")
+    boxes = [f"Article {n + 1}" for n in range(len(texts))] if len(texts) > 1 else ["The article"]
+    titles = [pasted_article(text, box).title for text, box in zip(texts, boxes, strict=True)]
+    return Story(tuple(map(Article, titles, texts)))
+
+
+def check_length(pasted: str, box: str, limit: int = MAX_TEXT_CHARACTERS) -> None:
+    if len(pasted) > limit:
+        raise UserError(f"{box} has {len(pasted):,} characters, and the limit is {limit:,}.")

@@ -1,0 +1,84 @@
+"""A text as a row of passages: its sentences, and what is dropped before they are counted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from rusenttokenize import ru_sent_tokenize
+
+from newsdemo.text import boilerplate
+from newsdemo.text.spelling import tidy
+
+DEFAULT_SENTENCES, MOST_SENTENCES = 7, 15
+HEADING_WORDS = 25
+SENTENCE_END = re.compile(r"[.…:;,][»\"”)]*$")
+# Scrapers lose the break between paragraphs: "…ВГТРК.По словам…"
+GLUED = re.compile(r"(?<=[а-яёА-ЯЁ»)]{2}[.!?])(?=[А-ЯЁ][а-яё]|[А-ЯЁ] [а-яёА-ЯЁ]|«[А-ЯЁ])")
+# rusenttokenize is quadratic in the length of a token and of a line.
+LONG_TOKEN = re.compile(r"(\S{100})(?=\S)")
+STRETCH = re.compile(r".{1,3000}$|.{1,3000}[.!?](?= [А-ЯЁ«])|.{1,3000}(?= )")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    text: str
+    paragraph: int
+    dropped: bool = False
+    heading: bool = False
+
+
+def paragraphs(text: str) -> Iterator[str]:
+    """The text's lines, with those that were wrapped in mid-sentence joined again."""
+    current = ""
+    for line in filter(None, map(tidy, text.splitlines())):
+        goes_on = line[0].islower() or line[0] in ",.;:)»" or current.endswith((",", "«", "("))
+        if current and goes_on and not current.endswith((".", "!", "?")):
+            current += line if line[0] in ",.;:)»" or current[-1] in "«(" else f" {line}"
+        else:
+            if current:
+                yield current
+            current = line
+    if current:
+        yield current
+
+
+def looks_like_heading(line: str) -> bool:
+    return len(line.split()) <= HEADING_WORDS and not SENTENCE_END.search(line)
+
+
+def passages(text: str) -> Iterator[Passage]:
+    """Every part of the text, in order. Lazy, so the lead of a long text is cheap."""
+    started = False
+    lines = paragraphs(text)
+    line, number = next(lines, ""), 0
+    while line:
+        following = next(lines, "")
+        while prefix := boilerplate.opening(line):
+            yield Passage(prefix.strip(), number, dropped=True)
+            line = line[len(prefix) :]
+        if boilerplate.is_credit(line) and len(line.split()) <= 8:
+            yield Passage(line, number, dropped=True)
+        elif line and following and not started and looks_like_heading(line):
+            yield Passage(line, number, dropped=True, heading=not boilerplate.is_boilerplate(line))
+        else:
+            for sentence in split(line):
+                dropped = boilerplate.is_boilerplate(sentence)
+                started = started or not dropped
+                yield Passage(sentence, number, dropped)
+        line, number = following, number + 1
+
+
+def split(line: str) -> Iterator[str]:
+    for stretch in STRETCH.finditer(LONG_TOKEN.sub(r"\1 ", GLUED.sub(" ", line))):
+        yield from filter(None, map(str.strip, ru_sent_tokenize(stretch[0])))
+
+
+def sentences(text: str, count: int | None) -> list[str]:
+    """The first sentences. A text with nothing but a heading or a credit is read as it is."""
+    kept = (passage.text for passage in passages(text) if not passage.dropped)
+    return list(islice(kept, count)) or [passage.text for passage in islice(passages(text), count)]
+
+
+def lead(text: str, count: int | None = 1) -> str:
+    return " ".join(sentences(text, count))
