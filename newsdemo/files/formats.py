@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, TextIO, cast
 
@@ -14,6 +14,7 @@ from charset_normalizer import from_bytes
 
 from newsdemo.errors import UserError
 from newsdemo.files import json_rows, table_rows
+from newsdemo.files.dates import shows_day_first
 from newsdemo.files.limits import MAX_ROW_CHARACTERS
 from newsdemo.files.rows import Row, RowError
 
@@ -25,10 +26,18 @@ JSON_ITEMS = re.compile(r"\s*(\[\s*([\[{\]]|$)|\{[ \t]*\n)")
 
 def read_rows(path: Path) -> Iterator[Row]:
     """The file's rows, up to the first that cannot be read."""
+    # Asked only when a date such as 05/11/2019 turns up, since it reads the file once more.
+    has_day_first = cache(lambda: shows_day_first(dates_in(path)))
     for row in scan_rows(path):
         if isinstance(row, RowError):
             raise row
+        row.file_has_day_first = has_day_first
         yield row
+
+
+def dates_in(path: Path) -> Iterator[str]:
+    for row in read_rows(path):
+        yield from (row.text(name) for name in row.header.places if name.endswith("timestamp"))
 
 
 def scan_rows(path: Path) -> Iterator[Row | RowError]:
@@ -71,7 +80,7 @@ def parse(file: str, stream: IO[bytes]) -> Iterator[Row | RowError]:
         # End between characters, in UTF-8 and UTF-16 alike.
         sample = sample[: next((n for n in range(len(sample), 0, -2) if sample[n - 1] < 32), None)]
     match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None or "\0" in (top := str(match))[:1000]:
+    if match is None or "\0" * 4 in (top := str(match))[:100]:
         raise UserError(f"{file} is not text or XLSX. Save it as JSON Lines, CSV, TSV or XLSX.")
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
     text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")

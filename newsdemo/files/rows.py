@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
 
 from newsdemo.errors import UserError
 from newsdemo.files.columns import Header, listed, quoted
+from newsdemo.files.dates import moment
 from newsdemo.files.limits import MAX_TEXT_CHARACTERS
 from newsdemo.records import Id
 
@@ -32,6 +33,7 @@ class Row:
     number: int  # the line of JSON Lines, the row of a sheet, or the item of a JSON array
     header: Header
     cells: Sequence[Any]
+    file_has_day_first: Callable[[], bool | None] = lambda: None
 
     def __contains__(self, column: str) -> bool:
         return column in self.header.places
@@ -97,9 +99,7 @@ class Row:
     def moment(self, column: str) -> datetime | None:
         if not (text := self.text(column)):
             return None
-        from newsdemo.files.dates import moment
-
         try:
-            return moment(text)
+            return moment(text, self.file_has_day_first)
         except (ValueError, OverflowError) as error:
             raise self.misread(column, f"{error}; write it as 2021-03-25 14:30") from None

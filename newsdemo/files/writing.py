@@ -78,13 +78,24 @@ def as_table(rows: Rows) -> Iterator[tuple[Iterator[list[Any]], bool]]:
     columns: dict[str, None] = {}
     is_ascii = True
     with TemporaryFile() as shelf:
-        for row in rows:
+        for row in map(flattened, rows):
             columns |= dict.fromkeys(row)
             shelf.write(line := encoded(row) + b"\n")
             is_ascii &= line.isascii()
         shelf.seek(0)
         body = ([row.get(column) for column in columns] for row in map(json.loads, shelf))
         yield chain([list(columns)], body), is_ascii
+
+
+def flattened(row: dict[str, Any]) -> dict[str, Any]:
+    """A nested object's fields become columns, and a list becomes JSON."""
+    flat: dict[str, Any] = {}
+    for name, value in row.items():
+        if isinstance(value, dict):
+            flat |= flattened(value)
+        else:
+            flat[name] = json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
+    return flat
 
 
 def write_text(delimiter: str, rows: Rows, out: IO[bytes]) -> None:

@@ -22,7 +22,7 @@ class System:
     kind: Literal["submission", "method", "baseline"]
     answers: Answers
     statistics: Numbers  # a row for each scored item of the gold
-    method: str = ""
+    source: str  # the submission's path or the method's name, which renaming leaves alone
     model: str = ""
     seconds: float | None = None
     results: Sequence[object] = ()  # a method's own verdicts, titles or choices
@@ -43,6 +43,7 @@ class Standing:
     rank: int
     metrics: dict[str, float]
     interval: tuple[float, float]
+    compared_with: str
     gap: float  # the main metric, less that of the row compared with
     p_value: float | None  # None for that row itself, and where the gold is too small to test
     signature: str
@@ -63,6 +64,11 @@ class Board:
     @property
     def names(self) -> list[str]:
         return [system.name for system in self.systems]
+
+    @property
+    def order(self) -> list[str]:
+        """The names, best first."""
+        return [each.system.name for each in self.standings()] or self.names
 
     @property
     def notes(self) -> list[str]:
@@ -120,6 +126,7 @@ class Board:
                 rank=1 + sum(other > main[place] for other in main),
                 metrics=figures[place],
                 interval=intervals.interval(samples),
+                compared_with=self.names[anchor],
                 gap=gap,
                 p_value=p_value if testable and place != anchor else None,
                 signature=f"{self.signature}|{provenance(system)}",
@@ -135,7 +142,9 @@ class Board:
 
 
 def provenance(system: System) -> str:
-    return f"method:{system.method}|{system.model}" if system.method else "submission"
+    if system.kind == "submission":
+        return "submission"
+    return f"method:{system.source}|{system.model}".removesuffix("|")
 
 
 def unused(name: str, taken: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ from newsdemo.files.limits import MAX_REFERENCE_CHARACTERS
 from newsdemo.files.rows import Row
 from newsdemo.records import Article, HeadlinePair, Pair, Story, Task
 from newsdemo.scoring import headlines, pairs, selection
-from newsdemo.scoring.metrics import Metrics, Numbers
+from newsdemo.scoring.metrics import Metrics
 
 Item = Pair | Story | HeadlinePair
 Columns = tuple[str, ...]
@@ -70,10 +70,6 @@ class Gold:
         """Of the keys and labels in order, so the format that they were saved in does not count."""
         content = json.dumps([self.task, next(iter(self.keys.values()), None), self.labels])
         return hashlib.sha256(content.encode()).hexdigest()[:12]
-
-    def statistics(self, predictions: Sequence[Any], places: Sequence[int]) -> Numbers:
-        said = [predictions[place] for place in places]
-        return self.metrics.statistics(said, [self.labels[place] for place in places])
 
     def only(self, places: Sequence[int], note: str) -> "Gold":
         def kept(values: Sequence[Any]) -> list[Any]:

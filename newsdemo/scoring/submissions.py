@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +24,10 @@ class Answers:
     scores: Sequence[float | None] = ()  # for pairs: the higher, the likelier OK
     threshold: float | None = None
     notes: tuple[str, ...] = ()
+
+    def only(self, places: Sequence[int]) -> "Answers":
+        scores = [self.scores[place] for place in places if self.scores]
+        return replace(self, predictions=[self.predictions[p] for p in places], scores=scores)
 
 
 class Answer(NamedTuple):

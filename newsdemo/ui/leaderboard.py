@@ -1,0 +1,196 @@
+"""The Leaderboard tab: choose files and methods, and watch the job that scores them."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from newsdemo.desk import Desk
+from newsdemo.errors import UserError
+from newsdemo.files.limits import MAX_UPLOAD_MEGABYTES, MAX_UPLOAD_ROWS
+from newsdemo.methods import METHODS
+from newsdemo.records import Task
+from newsdemo.scoring.jobs import PUBLIC_SECONDS, Job, Jobs
+from newsdemo.scoring.plans import Plan, estimate, uploaded_gold
+from newsdemo.scoring.systems import methods_for
+from newsdemo.scoring.tables import duration
+from newsdemo.shipped import EXAMPLES
+from newsdemo.ui import board_html
+from newsdemo.ui.board_plots import sweep_plot
+from newsdemo.ui.board_results import QUIET, Results, Updates, Visit
+
+INTRO = "Score your predictions and our methods on one labelled file, by the shared task's metrics."
+FORMATS = (
+    "Pairs need <code>first_title</code>, <code>second_title</code> and <code>quality</code>; "
+    "headlines need <code>text</code> and <code>title</code>. The shared task's own files work as "
+    "they are, and a file without labels gets predictions. JSONL, JSON, CSV, TSV or XLSX, gzip "
+    f"too, up to {MAX_UPLOAD_MEGABYTES} MB and {MAX_UPLOAD_ROWS:,} rows."
+)
+EXAMPLE_FILES = {
+    "Example: pairs": "pairs.jsonl",
+    "Example: headlines": "articles.jsonl",
+    "Example: headline selection": "headline-pairs.jsonl",
+}
+JOBS_AT_ONCE = 4
+REFRESH_SECONDS = 0.4
+
+
+def build(desk: Desk, public: bool) -> None:
+    with gr.Column(elem_id="leaderboard"):
+        Leaderboard(desk, Jobs(public))
+
+
+class Leaderboard:
+    def __init__(self, desk: Desk, jobs: Jobs) -> None:
+        self.desk, self.jobs = desk, jobs
+        self.visit = gr.State(Visit())
+        self.visitor = gr.BrowserState("")  # the same in all of a browser's tabs
+        gr.HTML(f'<p class="intro">{INTRO}</p>')
+        with gr.Row():
+            self.gold = gr.File(label="Gold file", elem_id="gold")
+            self.submissions = gr.File(
+                label="Submissions (optional)", file_count="multiple", elem_id="submissions"
+            )
+        self.summary = gr.HTML(f'<p class="muted">{FORMATS}</p>', elem_id="gold-summary")
+        with gr.Row(elem_classes="examples"):
+            examples = {file: gr.Button(name, size="sm") for name, file in EXAMPLE_FILES.items()}
+        self.methods = gr.CheckboxGroup(label="Our methods", visible=False)
+        with gr.Accordion("More options", open=False) as self.more:
+            self.articles = gr.File(
+                label="Articles (url, title, text) for a gold of URLs", elem_id="articles"
+            )
+            self.swept = gr.Dropdown(
+                label="Plot ROUGE against the sentences read, 1 to 10",
+                info="Runs the method ten more times.",
+                filterable=False,
+                visible=False,
+            )
+        with gr.Row():
+            self.score = gr.Button("Score", variant="primary", interactive=False)
+            self.cancel = gr.Button("Cancel", variant="stop", visible=False)
+        self.status = gr.HTML(elem_id="job")
+        self.sample = gr.Button(visible=False)
+        own = [self.visitor, self.summary, self.methods, self.more, self.swept]
+        own += [self.score, self.cancel, self.status, self.sample]
+        self.results = Results(self.visit)
+
+        outputs = [*own, *self.results.outputs]
+        read = {"fn": self.on_files, "inputs": [self.visit, self.gold, self.articles]}
+        read |= {"outputs": outputs, **QUIET}
+        asked = {self.visit, self.visitor, self.submissions, self.methods, self.swept}
+        run = {"inputs": asked | {self.results.format}, "outputs": outputs, **QUIET}
+        run |= {"concurrency_id": "leaderboard jobs", "concurrency_limit": JOBS_AT_ONCE}
+        files = (self.gold, self.articles)
+        changes = [event for file in files for event in (file.upload, file.clear)]
+        gr.on(changes, trigger_mode="always_last", **read)
+        self.score.click(self.on_score, **run)
+        self.sample.click(partial(self.on_score, sample=True), **run)
+        self.cancel.click(self.on_cancel, self.visit, **QUIET)
+        for file, button in examples.items():
+            button.click(
+                partial(self.on_example, file), self.visit, [*files, self.submissions], **QUIET
+            ).success(**read).success(self.on_score, **run)
+
+    def on_example(self, file: str, visit: Visit) -> tuple[str, None, None]:
+        # Gradio serves files from the temporary folder, but not from an installed package.
+        return str(shutil.copy(EXAMPLES / file, visit.folder)), None, None
+
+    def on_files(self, visit: Visit, path: str | None, articles: str | None) -> Iterator[Updates]:
+        visit.gold = None
+        yield {
+            **({} if visit.busy else self.results.cleared()),
+            **dict.fromkeys([self.methods, self.swept, self.sample], gr.update(visible=False)),
+            self.summary: f'<p class="muted">{"Reading…" if path else FORMATS}</p>',
+            self.score: gr.update(interactive=False),
+            self.status: "",
+        }
+        if not path:
+            return
+        try:
+            visit.gold = gold = uploaded_gold(Path(path), Path(articles) if articles else None)
+        except UserError as error:
+            yield {self.summary: board_html.notice(error) + f'<p class="muted">{FORMATS}</p>'}
+            return
+        methods = methods_for(gold) if gold.readable else []
+        choices = [
+            (f"{each.name} ({duration(estimate(self.desk, each, gold))})", each.name)
+            for each in methods
+        ]
+        quick = [each.name for each in methods if not each.slow]
+        can_sweep = gold.task is Task.HEADLINES and bool(gold.scored and methods)
+        sweeps = [("No plot", ""), *((each.name, each.name) for each in methods if can_sweep)]
+        yield {
+            self.summary: board_html.summary(gold),
+            self.methods: gr.update(choices=choices, value=quick, visible=bool(methods)),
+            self.swept: gr.update(choices=sweeps, value="", visible=can_sweep),
+            self.more: gr.skip() if gold.readable else gr.update(open=True),
+            self.score: gr.update(value="Score" if gold.scored else "Predict", interactive=True),
+        }
+
+    def on_score(self, given: dict[Any, Any], sample: bool = False) -> Iterator[Updates]:
+        visit: Visit = given[self.visit]
+        visitor = str(given[self.visitor] or secrets.token_urlsafe())
+        try:
+            plan = self.plan(visit, given)
+            if self.jobs.is_too_long(plan):
+                smaller = plan.sampled(PUBLIC_SECONDS)
+                if not sample:
+                    offer = f"Score a random sample of {smaller.sample:,} {plan.gold.noun}"
+                    yield {
+                        self.status: board_html.too_long(plan),
+                        self.sample: gr.update(value=offer, visible=True),
+                    }
+                    return
+                plan = smaller
+            visit.job = job = self.jobs.start(visitor, plan)
+        except UserError as error:
+            yield {self.status: board_html.notice(error)}
+            return
+        try:
+            yield {self.visitor: visitor} | self.buttons(busy=True) | self.results.cleared("")
+            yield from self.watch(job)
+        finally:
+            job.cancel()  # the page was closed
+        ending = job.ending and board_html.notice(f"{job.ending} Finished rows are kept.")
+        yield {self.status: ending} | self.buttons(busy=False)
+        yield self.results.shown(visit, job.board, given[self.results.format])
+
+    def plan(self, visit: Visit, given: dict[Any, Any]) -> Plan:
+        if visit.busy:
+            raise UserError("This page already has a job running. Wait for it, or cancel it.")
+        if visit.gold is None:
+            raise UserError("Upload a gold file first.")
+        return Plan(
+            self.desk,
+            visit.gold,
+            [Path(path) for path in dict.fromkeys(given[self.submissions] or ())],
+            [each for each in methods_for(visit.gold) if each.name in (given[self.methods] or ())],
+            METHODS.get(given[self.swept]),
+            earlier=visit.board,
+        )
+
+    def watch(self, job: Job) -> Iterator[Updates]:
+        board, sweep, is_over = None, job.sweep, False
+        while not is_over:
+            is_over = job.done.wait(REFRESH_SECONDS)
+            updates: Updates = {self.status: board_html.progress(job.progress)}
+            if job.board is not board:
+                updates[self.results.table] = board_html.standings(board := job.board)
+            if job.sweep is not sweep and job.plan.swept:
+                updates[self.results.sweep] = sweep_plot(job.plan.swept.name, sweep := job.sweep)
+            yield updates
+
+    def buttons(self, busy: bool) -> Updates:
+        return {
+            self.score: gr.update(visible=not busy),
+            self.cancel: gr.update(visible=busy),
+            self.sample: gr.update(visible=False),
+        }
+
+    def on_cancel(self, visit: Visit) -> None:
+        if visit.job:
+            visit.job.cancel()
