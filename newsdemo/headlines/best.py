@@ -8,18 +8,19 @@ from newsdemo.headlines.excerpt import Excerpt, Headline, excerpt
 from newsdemo.headlines.ranking import Candidate
 from newsdemo.headlines.support import Source
 from newsdemo.models.interfaces import Model
+from newsdemo.shipped import manifest
 from newsdemo.text.spelling import stems
 
 BEAMS = 4
 ALTERNATIVES = 3
-DISTINCT = 0.7  # the most that an alternative's stems may overlap those of a headline above it
+DISTINCT = 0.8  # the most that an alternative's stems may overlap those of a headline above it
 
 
 def write(model: Model, texts: Sequence[str], count: int) -> Headline:
     excerpts = tuple(excerpt(model, text, count) for text in texts)
     distinct = sorted(set(excerpts))  # neither reprints nor row order may sway the choice
     found = [candidate for read in distinct for candidate in candidates(model, read)]
-    titles = ranking.ranked(found, distinct) or [last_resort(distinct[0])]
+    titles = ranking.ranked(found, manifest()["ranker"]) or [last_resort(distinct[0])]
     shown: list[str] = []
     for title in titles:
         if len(shown) <= ALTERNATIVES and all(overlap(title, other) < DISTINCT for other in shown):

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from newsdemo.headlines.support import WORD
-from newsdemo.text.morphology import look_up
+from newsdemo.text.morphology import has_verb
 
 LONGEST = 18  # words
 SAYS = (
@@ -41,9 +40,3 @@ def bare(sentence: str) -> str:
     """The sentence without who reported it, its asides and its full stop."""
     clause = SOURCE_LAST.sub("", SOURCE_FIRST.sub("", ASIDE.sub("", sentence))).rstrip(" .,:;…")
     return clause[:1].upper() + clause[1:] if clause else sentence
-
-
-def has_verb(clause: str) -> bool:
-    return any(
-        look_up(word).tags & {"VERB", "PRTS", "ADJS", "PRED"} for word in WORD.findall(clause)
-    )

@@ -37,7 +37,7 @@ def breaks_off(headline: str) -> bool:
     if re.search(r"[,:;—–-]$|\.\.\.$|…$", headline):
         return True
     *_, before, last = ["", "", *headline.split()]
-    if not last.isalpha():
+    if not last.replace("-", "").isalpha():
         # "до 15" and "на 3,5" wait for their unit; a year needs none.
         counts = re.fullmatch(r"\d{1,3}(?:[.,]\d+)?", last)
         return bool(counts and "PREP" in look_up(before).tags and before.lower() != "до")

@@ -1,4 +1,4 @@
-"""The paper's decoding, with nothing checked, and its baselines. A story gives its first article."""
+"""The paper's unchecked decoding, and its baselines. Of a story they read the first article."""
 
 import random
 import zlib

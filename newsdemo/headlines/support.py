@@ -23,7 +23,7 @@ COUNTED = re.compile(
     r"(одно|двух|тр[её]х|четыр[её]х|(пят|шест|сем|восьм|девят|десят|\w+дцат)и|сорока|сто|полу?)"
     r"(лет|год|месяч|недел|днев|час|этаж|комнат|кратн|метр|тысяч|миллион|процент)"
 )
-# These are the only common words whose absence from the text makes a headline misstate a date.
+# A month or a weekday states a date as a number does.
 DATES = re.compile(
     r"январь|февраль|март|апрель|май|июнь|июль|август|сентябрь|октябрь|ноябрь|декабрь"
     r"|понедельник|вторник|четверг|пятница|суббота|воскресенье"
@@ -40,7 +40,7 @@ class Source:
         self.names = {
             lemma for word in spelled if word[0].isupper() for lemma in look_up(word).lemmas
         }
-        self.beginnings = {word[:end] for word in self.words for end in range(1, len(word) + 1)}
+        self.beginnings = {word[:end] for word in self.lemmas for end in range(1, len(word) + 1)}
         self.full_names = {
             (first, second)
             for one, other in pairwise(spelled)
@@ -58,7 +58,7 @@ class Source:
         return sorted({*spans, *self.unsupported_words(headline)})
 
     def could_go_on(self, start: str) -> bool:
-        """Whether a headline that starts so may yet be supported. Its last word may be unfinished."""
+        """Whether a headline that starts so may yet be supported. Its last word may grow."""
         finished = re.sub(r"[^\W_]+$", "", start)
         if any(self.unsupported_words(finished)):
             return False
@@ -73,7 +73,7 @@ class Source:
             return True
         inflected = len(last) > 3 and plain(last)[: max(3, len(last) - 3)] in self.beginnings
         if last[0].isupper() and not opens_a_sentence(finished):
-            return inflected or plain(last)[:-1] in self.beginnings
+            return inflected
         return inflected or starts_a_word(last) or bool(ENDING_OF_A_NUMBER.search(start[-5:]))
 
     def supports_number(self, number: Number) -> bool:

@@ -12,7 +12,7 @@ DATELINE = "|".join(
     (
         rf"{PLACE}[,.] {DATE}[.,]? ?/[^/]{{2,60}}/\.?",  # МОСКВА, 18 ноября. /ТАСС/.
         rf"{PLACE}[,.] {DATE}(?:\.? ?[—–-]|[.,]) {AGENCY}(?:, {NAME} {NAME})?\.(?= |$)",
-        rf"{PLACE}[,.] {DATE}\.",  # ТВЕРЬ, 12 марта.
+        rf"{PLACE}(?:[,.]| [—–-]) {DATE}\.",  # ТВЕРЬ, 12 марта.
     )
 )
 OPENING = re.compile(
@@ -24,15 +24,17 @@ OPENING = re.compile(
 CREDIT = re.compile(
     r"\(?(?:(?:автор |источник |главное )?(?:фото|видео|иллюстрация|изображение|коллаж|скриншот)"
     r"(?: ?(?:и|/) ?видео)?|источник|автор|текст|photo) ?[:©]"
-    r"|©|\(?фото(?: [—–-]| из (?:архива|открытых|соц|личного)| с сайта| пресс-служб| предоставлен)"
+    r"|©|\(?фото(?: [—–-]| из (?:интернета|архива|открытых|соц|личного)"
+    r"| с сайта| пресс-служб| предоставлен)"
     r"|\(?(?:архивное|иллюстративное) фото|на фото ?[:—–-]",
     re.IGNORECASE,
 )
 PLUG = re.compile(
     r"\b(?:подписывайтесь|подписывайся|подпишитесь|подпишись)\b.*\b(?:на|в)\b"
     r"|^(?:читайте|смотрите|читай|см\.) (?:также|ещ[её]|по теме|нас|наш|подробнее|новости)"
-    r"|^следите за (?:нами|новостями|нашими|главными)|^(?:поделиться|реклама|подписаться)\W*$"
-    r"|ctrl ?\+ ?enter",
+    r"|^следите за (?:нами|новостями|нашими|главными)"
+    r"|^(?:прослушать новость|поделиться|реклама|подписаться)\W*$"
+    r"|ctrl ?\+ ?enter|^(?:нашли |заметили )?(?:ошибк|опечатк)[ау](?: в тексте)?\?$",
     re.IGNORECASE,
 )
 FOREIGN_AGENT = re.compile(
@@ -41,6 +43,13 @@ FOREIGN_AGENT = re.compile(
     re.IGNORECASE,
 )
 STAMP = re.compile(rf"(?:[\W\d_]|{MONTH}|сегодня|вчера|года|в)*", re.IGNORECASE)
+ADDRESS = re.compile(r"https?://\S+|\d{4}-\d\d-\d\dT\d\d:")
+NAMES_ONLY = re.compile(rf"(?:{DATE}|{NAME})(?:,? (?:{DATE}|{NAME})){{0,2}}\.?")
+
+
+def is_label(sentence: str) -> bool:
+    """A place, a section or a caption, when it stands before the news: "Магнитогорск."."""
+    return len(sentence) < 40 and bool(NAMES_ONLY.fullmatch(sentence))
 
 
 def opening(line: str) -> str:
@@ -58,6 +67,7 @@ def is_boilerplate(sentence: str) -> bool:
     return bool(
         is_credit(sentence)
         or (PLUG.search(sentence) and not sentence.startswith(("«", '"')))
+        or (ADDRESS.search(sentence) and not sentence.endswith("."))
         or FOREIGN_AGENT.search(sentence)
         or (len(sentence) < 40 and STAMP.fullmatch(sentence))
         or not any(map(str.isalpha, sentence))

@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 
 from pymorphy3 import MorphAnalyzer
 
+from newsdemo.text.spelling import words
+
 PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
 
@@ -47,5 +49,9 @@ def starts_a_word(letters: str) -> bool:
     with_yo = [
         f"{letters[:at]}ё{letters[at + 1 :]}" for at, one in enumerate(letters) if one == "е"
     ]
-    words = analyzer().dictionary.words
-    return any(next(words.iterkeys(start), None) for start in (letters, *with_yo))
+    known = analyzer().dictionary.words
+    return any(next(known.iterkeys(start), None) for start in (letters, *with_yo))
+
+
+def has_verb(text: str) -> bool:
+    return any(look_up(word).tags & {"VERB", "PRTS", "ADJS", "PRED"} for word in words(text))

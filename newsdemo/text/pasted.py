@@ -21,10 +21,10 @@ def pasted_article(pasted: str, box: str = "The article") -> Article:
         raise UserError(f"{box} is a link. Open it and paste the text: links are not fetched.")
     parts = list(passages(pasted))
     kept = [part for part in parts if not part.dropped]
-    # Above the headline there may be a site's name or a section, and those are shorter.
-    headings = [part.text for part in parts if part.heading and len(part.text.split()) > 2]
-    if headings:
-        return Article(headings[0], pasted if kept else "")
+    for part in parts:
+        if part.heading:
+            return Article(part.text, pasted if kept else "")
+    kept = kept or parts
     line = " ".join(part.text for part in kept)
     on_one_line = len({part.paragraph for part in kept}) == 1
     if on_one_line and len(line.split()) <= HEADING_WORDS and (len(kept) == 1 or line[-1] != "."):

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 from rusenttokenize import ru_sent_tokenize
 
 from newsdemo.text import boilerplate
+from newsdemo.text.morphology import has_verb
 from newsdemo.text.spelling import tidy
 
 DEFAULT_SENTENCES, MOST_SENTENCES = 7, 15
-HEADING_WORDS = 25
+HEADING_WORDS, CREDIT_WORDS = 25, 8
 SENTENCE_END = re.compile(r"[.…:;,][»\"”)]*$")
 # Scrapers lose the break between paragraphs: "…ВГТРК.По словам…"
 GLUED = re.compile(r"(?<=[а-яёА-ЯЁ»)]{2}[.!?])(?=[А-ЯЁ][а-яё]|[А-ЯЁ] [а-яёА-ЯЁ]|«[А-ЯЁ])")
@@ -49,24 +50,28 @@ def looks_like_heading(line: str) -> bool:
 
 def passages(text: str) -> Iterator[Passage]:
     """Every part of the text, in order. Lazy, so the lead of a long text is cheap."""
-    started = False
-    lines = paragraphs(text)
-    line, number = next(lines, ""), 0
-    while line:
-        following = next(lines, "")
+    started, after_credit, heading = False, False, ""
+    for number, (line, following) in enumerate(pairwise(chain(paragraphs(text), [""]))):
         while prefix := boilerplate.opening(line):
             yield Passage(prefix.strip(), number, dropped=True)
             line = line[len(prefix) :]
-        if boilerplate.is_credit(line) and len(line.split()) <= 8:
+        size = len(line.split())
+        if boilerplate.is_credit(line) and size <= CREDIT_WORDS:
             yield Passage(line, number, dropped=True)
-        elif line and following and not started and looks_like_heading(line):
-            yield Passage(line, number, dropped=True, heading=not boilerplate.is_boilerplate(line))
-        else:
-            for sentence in split(line):
-                dropped = boilerplate.is_boilerplate(sentence)
-                started = started or not dropped
-                yield Passage(sentence, number, dropped)
-        line, number = following, number + 1
+            after_credit = True
+            continue
+        # Above the news stand one heading, perhaps twice, and short lines such as a section.
+        if line and following and not started and looks_like_heading(line):
+            short = boilerplate.is_boilerplate(line) or (size < 3 and not has_verb(line))
+            if short or not heading or size < 5 or heading in line or line in heading:
+                yield Passage(line, number, dropped=True, heading=not (short or heading))
+                heading = heading or ("" if short else line)
+                continue
+        for sentence in split(line):
+            dropped = boilerplate.is_boilerplate(sentence)
+            dropped = dropped or (boilerplate.is_label(sentence) and (not started or after_credit))
+            started, after_credit = started or not dropped, False
+            yield Passage(sentence, number, dropped)
 
 
 def split(line: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import Any
 
 from newsdemo.errors import UserError
 
@@ -26,7 +27,7 @@ def add_recipes(train: ArgumentParser) -> None:
     one.set_defaults(run=news_model)
     one.add_argument("articles", type=Path, nargs="+", help="files with title and text")
     one.add_argument("--weights", type=float, nargs="+", help="how often to draw on each file")
-    files = {"type": Path, "nargs": "+", "default": [], "metavar": "FILE"}
+    files: dict[str, Any] = {"type": Path, "nargs": "+", "default": [], "metavar": "FILE"}
     one.add_argument("--set-aside", **files, help="pairs, a quarter of which stays out of training")
     one.add_argument("--titles", **files, help="pairs whose titles are learned, without labels")
     one.add_argument("--start-from", type=Path, metavar="FILE", help="a news model to go on from")

@@ -3,25 +3,31 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from itertools import chain
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 from tokenizers import Tokenizer
 
 from newsdemo.models.layout import CONTEXT_TOKENS, EOS, TARGET_TOKENS, UNKNOWN, Cue, Row, token_ids
 from newsdemo.records import Article
 from newsdemo.text.sentences import lead
 from newsdemo.text.spelling import fold, stems, tidy
+from newsdemo.training.neighbours import Neighbourhood, neighbourhoods
 
 SHORTLIST = 20_000
-SAME_STORY = 0.4  # TF-IDF cosine
+LOOK_ALIKE_SHARE = 0.4
 # A headline that says much more than the text does would teach the model to invent.
 LEAST_SUPPORT = 0.55
 LEAST_SUPPORT_OF_ANOTHER_OUTLET = 0.8
 # Sentences read, and how often. Short contexts teach more per second.
 SENTENCES = {1: 14, 2: 34, 3: 26, 4: 10, 5: 5, 7: 8, 10: 2, 15: 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    row: Row
+    # False when the context is another story's, and the target is to be made unlikely.
+    fits: bool = True
 
 
 class Lessons:
@@ -31,97 +37,88 @@ class Lessons:
         self, sources: Sequence[Sequence[Article]], weights: Sequence[float], tokenizer: Tokenizer
     ) -> None:
         self.tokenizer = tokenizer
-        self.articles = list(chain(*sources))
-        self.neighbours = [others for source in sources for others in same_story(source)]
+        self.pool = [found for source in sources for found in neighbourhoods(source)]
         shares = np.repeat(weights, [len(source) for source in sources])
-        has_text = np.array([bool(article.text) for article in self.articles])
-        has_neighbour = np.array([bool(others) for others in self.neighbours])
-        # (how a row is made, its share of the rows, each article's chance of being used)
+        has_text = np.array([bool(each.article.text) for each in self.pool])
+        has_company = np.array([bool(each.same_story) for each in self.pool])
+        # How a row is made, its share of the rows in percent, and each article's chance.
         self.kinds = [
-            (self.headline, 60, shares * has_text),
-            (self.title_alone, 14, np.where(has_text, 1.0, shares)),
-            (self.title_from_title, 18, shares * has_neighbour),
-            (self.title_from_lead, 5, shares * has_text),
-            (self.lead_from_title, 3, shares * has_text),
+            (self.headline, 54, shares * has_text),
+            (self.title_alone, 9, np.where(has_text, 1.0, shares)),
+            (self.title_from_title, 28, shares * has_company),
+            (self.title_from_lead, 5, shares * has_text * has_company),
+            (self.lead_from_title, 4, shares * has_text * has_company),
         ]
 
     def shortlist(self) -> list[int]:
         """The commonest tokens, which the output layer covers. The special ones come first."""
-        texts = [tidy(f"{article.title} {article.text[:300]}") for article in self.articles]
+        texts = [tidy(f"{each.article.title} {each.article.text[:300]}") for each in self.pool]
         texts += [fold(text) for text in texts[::3]]
         encoded = self.tokenizer.encode_batch(texts, add_special_tokens=False)
         counts = Counter(token for text in encoded for token in text.ids)
         return sorted({*range(UNKNOWN + 1), *dict(counts.most_common(SHORTLIST))})
 
-    def draw(self, count: int, seed: int) -> list[Row]:
-        """About `count` rows. Within one draw no article is used twice in the same way."""
+    def draw(self, count: int, seed: int) -> list[Lesson]:
+        """Up to `count` lessons. Within one draw no article is used twice in the same way."""
         chance, generator = random.Random(seed), np.random.default_rng(seed)
-        rows = []
+        lessons = []
         for make, percent, weights in self.kinds:
-            size = min(count * percent // 100, np.count_nonzero(weights))
+            size = min(count * percent // 100, int(np.count_nonzero(weights)))
             if size:
                 chosen = generator.choice(len(weights), size, False, weights / weights.sum())
-                rows += [make(self.articles[i], self.neighbours[i], chance) for i in chosen]
-        chance.shuffle(rows)
-        return [row for row in rows if row.targets]
+                lessons += [make(self.pool[index], chance) for index in chosen]
+        chance.shuffle(lessons)
+        return [lesson for lesson in lessons if lesson.row.targets]
 
-    def headline(self, article: Article, others: list[Article], chance: random.Random) -> Row:
+    def headline(self, near: Neighbourhood, chance: random.Random) -> Lesson:
         [count] = chance.choices(list(SENTENCES), list(SENTENCES.values()))
-        text = lead(article.text, count)
+        text, own = lead(near.article.text, count), near.article.title
         known = stems(text)
-        titles = [article.title] if support(article.title, known) >= LEAST_SUPPORT else []
+        titles = [own] if support(own, known) >= LEAST_SUPPORT else []
         # A second headline for the same context costs a quarter of a new row.
         spare = [
             other.title
-            for other in others
+            for other in near.same_story
             if support(other.title, known) >= LEAST_SUPPORT_OF_ANOTHER_OUTLET
         ]
         titles += chance.sample(spare, min(1, len(spare)))
+        return Lesson(self.headline_row(text, titles))
+
+    def headline_row(self, text: str, titles: Sequence[str]) -> Row:
         targets = tuple((*self.ids(tidy(title), TARGET_TOKENS - 1), EOS) for title in titles)
         return Row(self.ids(text, CONTEXT_TOKENS), targets)
 
-    def title_alone(self, article: Article, others: list[Article], chance: random.Random) -> Row:
-        return Row((), (self.ids(fold(article.title)),), Cue.FOLDED_HEADLINE)
+    def title_alone(self, near: Neighbourhood, chance: random.Random) -> Lesson:
+        return Lesson(Row((), (self.ids(fold(near.article.title)),), Cue.FOLDED_HEADLINE))
 
-    def title_from_title(
-        self, article: Article, others: list[Article], chance: random.Random
-    ) -> Row:
-        context = fold(chance.choice(others).title) + ("," if chance.random() < 0.1 else "")
-        return Row(self.ids(context), (self.ids(fold(article.title)),), Cue.FOLDED_HEADLINE)
+    def title_from_title(self, near: Neighbourhood, chance: random.Random) -> Lesson:
+        other, fits = partner(near, chance)
+        context = self.ids(fold(other.title) + ("," if chance.random() < 0.1 else ""))
+        target = self.ids(fold(near.article.title))
+        return Lesson(Row(context, (target,), Cue.FOLDED_HEADLINE), fits)
 
-    def title_from_lead(
-        self, article: Article, others: list[Article], chance: random.Random
-    ) -> Row:
-        other = chance.choice(others) if others else Article(text=article.text)
+    def title_from_lead(self, near: Neighbourhood, chance: random.Random) -> Lesson:
+        other, fits = partner(near, chance)
         context = self.ids(fold(other.title)) + self.ids(fold(lead(other.text, 3)))
-        return Row(context, (self.ids(fold(article.title)),), Cue.FOLDED_HEADLINE)
+        target = self.ids(fold(near.article.title))
+        return Lesson(Row(context, (target,), Cue.FOLDED_HEADLINE), fits)
 
-    def lead_from_title(
-        self, article: Article, others: list[Article], chance: random.Random
-    ) -> Row:
-        context = self.ids(fold(chance.choice([article, *others]).title))
-        return Row(context, (self.ids(fold(lead(article.text, 3))),), Cue.FOLDED_LEAD)
+    def lead_from_title(self, near: Neighbourhood, chance: random.Random) -> Lesson:
+        other, fits = partner(near, chance)
+        target = self.ids(fold(lead(near.article.text, 3)))
+        return Lesson(Row(self.ids(fold(other.title)), (target,), Cue.FOLDED_LEAD), fits)
 
     def ids(self, text: str, limit: int = TARGET_TOKENS) -> tuple[int, ...]:
         return token_ids(self.tokenizer, text, limit)
 
 
+def partner(near: Neighbourhood, chance: random.Random) -> tuple[Article, bool]:
+    """An article to read first, and whether it is of the same story."""
+    if near.look_alikes and chance.random() < LOOK_ALIKE_SHARE:
+        return chance.choice(near.look_alikes), False
+    return chance.choice(near.same_story), True
+
+
 def support(title: str, known: set[str]) -> float:
     needed = stems(title)
     return len(needed & known) / max(1, len(needed))
-
-
-def same_story(articles: Sequence[Article], most: int = 4) -> list[list[Article]]:
-    """For each article, its nearest others that probably report the same event."""
-    vectors = TfidfVectorizer(analyzer=partial(stems, letters=5)).fit_transform(
-        f"{article.title} {article.text[:400]}" for article in articles
-    )
-    titles = [fold(article.title) for article in articles]
-    found = []
-    for start in range(0, len(articles), 1000):
-        block = (vectors[start : start + 1000] @ vectors.T).toarray()
-        for own, cosines in zip(titles[start:], block, strict=False):
-            close = np.flatnonzero(cosines >= SAME_STORY)
-            nearest = [i for i in close[np.argsort(-cosines[close])] if titles[i] != own]
-            found.append([articles[i] for i in nearest[:most]])
-    return found

@@ -29,7 +29,8 @@ def adapt(network: Network, rank: int, dtype: torch.dtype) -> dict[str, nn.Param
                 setattr(layer, name, LowRank(module.to(dtype), rank))
     head = network.head
     head.output.weight.data = head.output.weight.data.to(dtype)
+    head.output.bias.requires_grad_(True)
     norms = [module for module in network.modules() if isinstance(module, nn.LayerNorm)]
-    for small in (*norms, head.dense, head.query, head.key, head.output.bias):
+    for small in (*norms, head.dense, head.query, head.key):
         small.requires_grad_(True)
     return {name: value for name, value in network.named_parameters() if value.requires_grad}

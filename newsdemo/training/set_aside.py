@@ -16,15 +16,23 @@ def identity(article: Article) -> str:
     return fold(article.title or article.text)
 
 
-def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
-    """The pairs to train on and those set aside. No article is in both; row order is ignored."""
+def linked(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """The pairs in groups that share no article."""
     sides = [identity(article) for pair in pairs for article in (pair.first, pair.second)]
     names, nodes = np.unique(sides, return_inverse=True)
     links = coo_array((np.ones(len(pairs)), (nodes[::2], nodes[1::2])), shape=(len(names),) * 2)
-    _, groups = connected_components(links, directed=False)
-    _, first_of_group = np.unique(groups, return_index=True)
-    aside = [zlib.crc32(name.encode()) % 4 == 0 for name in names[first_of_group]]
-    parts: tuple[list[Pair], list[Pair]] = ([], [])
+    _, labels = connected_components(links, directed=False)
+    groups: dict[int, list[Pair]] = {}
     for pair, node in zip(pairs, nodes[::2], strict=True):
-        parts[aside[groups[node]]].append(pair)
-    return parts
+        groups.setdefault(labels[node], []).append(pair)
+    return list(groups.values())
+
+
+def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to train on and those set aside. No article is in both; row order is ignored."""
+    aside: set[Pair] = set()
+    for group in linked(pairs):
+        name = min(identity(article) for pair in group for article in (pair.first, pair.second))
+        if zlib.crc32(name.encode()) % 4 == 0:
+            aside.update(group)
+    return [pair for pair in pairs if pair not in aside], [pair for pair in pairs if pair in aside]

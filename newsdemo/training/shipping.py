@@ -12,6 +12,7 @@ from newsdemo.matching.thresholds import best_threshold
 from newsdemo.models.hub import checksum
 from newsdemo.models.loading import BASE, BUILTIN, BUILTIN_ADAPTER, PRECISIONS, load
 from newsdemo.shipped import WEIGHTS
+from newsdemo.training.ranker import choices, fit_ranker
 from newsdemo.training.set_aside import split
 
 FORMAT = 1
@@ -36,6 +37,7 @@ def ship(run: Path, pairs: Path) -> None:
             "recipe": json.loads((run / "recipe.json").read_text()),
         },
         "calibrations": [calibration.as_json() for calibration in calibrations],
+        "ranker": fit_ranker(choices(load(BUILTIN, "8bit"), aside)),
         "overlap_threshold": best_threshold([overlap.score(pair) for pair in aside], labels),
     }
     (WEIGHTS / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")

@@ -24,7 +24,14 @@ def build(desk: Desk) -> None:
     gr.HTML(paragraph(INTRO, "intro"), padding=False)
     with gr.Row():
         first, second = (
-            gr.Textbox(label=label, placeholder=HINT, lines=6, max_lines=10)
+            gr.Textbox(
+                label=label,
+                placeholder=HINT,
+                lines=6,
+                max_lines=10,
+                min_width=300,
+                autoscroll=False,
+            )
             for label in ("First article", "Second article")
         )
     with gr.Row(elem_classes="actions"):
@@ -44,6 +51,8 @@ def build(desk: Desk) -> None:
             value=TITLES,
             label="Prompt",
             info="Which parts the model reads as one string.",
+            scale=5,
+            min_width=300,
         )
         threshold = gr.Slider(
             1,
@@ -53,6 +62,8 @@ def build(desk: Desk) -> None:
             info="A perplexity up to this means the same event.",
             interactive=False,
             buttons=[],
+            scale=3,
+            min_width=300,
             elem_id="threshold",
         )
     details = gr.HTML(padding=False, elem_id="compared")

@@ -18,7 +18,7 @@ def highest_threshold(found: Comparison) -> int:
 
 def verdict(found: Comparison) -> str:
     same = found.verdict.same_event
-    words = "Same event" if same else "Different events"
+    sign, words = ("=", "Same event") if same else ("≠", "Different events")
     close = '<span class="muted">a close call</span>' if found.close else ""
     notices = []
     if not found.russian:
@@ -27,7 +27,7 @@ def verdict(found: Comparison) -> str:
         notices.append(f"That prompt needs a text, so {PROMPTS[found.used]} was used instead.")
     return (
         f'<section class="card {"same" if same else "different"}" aria-live="polite">'
-        f'<h2><span class="sign" aria-hidden="true">{"=" if same else "≠"}</span>{words}{close}</h2>'
+        f'<h2><span class="sign" aria-hidden="true">{sign}</span>{words}{close}</h2>'
         + "".join(markup.paragraph(notice, "notice") for notice in notices)
         + gauge(found)
         + markup.paragraph(footnote(found), "muted")
@@ -48,7 +48,8 @@ def gauge(found: Comparison) -> str:
         f'<div class="tag value">Perplexity <b>{value:,.1f}</b></div>'
         '<div class="track"><i class="needle"></i><i class="cut"></i></div>'
         f'<div class="tag threshold">Threshold <b>{threshold:,.1f}</b></div>'
-        '<div class="ends muted"><span>← same event</span><span>different events →</span></div></div>'
+        '<div class="ends muted"><span>← same event</span><span>different events →</span></div>'
+        "</div>"
     )
 
 

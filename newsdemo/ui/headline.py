@@ -8,6 +8,7 @@ import gradio as gr
 from newsdemo.desk import Desk
 from newsdemo.files.limits import MAX_REFERENCE_CHARACTERS
 from newsdemo.files.reading import read_stories
+from newsdemo.headlines.excerpt import Headline
 from newsdemo.methods import DEFAULTS, METHODS, names
 from newsdemo.records import Task
 from newsdemo.shipped import EXAMPLES
@@ -19,6 +20,7 @@ from newsdemo.ui.messages import shown_to_the_visitor
 
 INTRO = "Paste a news article to get a headline that keeps to its names and numbers."
 EMPTY = paragraph("The headline appears here. Paste an article, or try an example.", "empty")
+HINT = "Its text. For one headline over several articles, put a line of --- between them."
 SWEEP = range(1, 11)
 
 
@@ -28,9 +30,10 @@ def build(desk: Desk) -> None:
         with gr.Column():
             text = gr.Textbox(
                 label="Article",
-                placeholder="Its text. For one headline over several articles, put a line of --- between them.",
+                placeholder=HINT,
                 lines=10,
                 max_lines=14,
+                autoscroll=False,
             )
             sentences = gr.Slider(
                 1,
@@ -80,7 +83,7 @@ def build(desk: Desk) -> None:
         shown = headline_view.result(story, written, count, reference, signature)
         return gr.Textbox(written.title, visible=True), shown, gr.HTML(visible=False)
 
-    def write_again(pasted: str, count: int | None, *settings: Any) -> Any:
+    def write_again(pasted: str, count: int, *settings: Any) -> Any:
         ready = pasted.strip() and count in range(1, MOST_SENTENCES + 1)
         return write(pasted, count, *settings) if ready else gr.skip()
 
@@ -88,7 +91,8 @@ def build(desk: Desk) -> None:
         pasted: str, count: int, reference: str, name: str, number: int | None
     ) -> Iterator[Any]:
         headline, shown, _ = write(pasted, count, reference, name, number)
-        story, rows = pasted_story(pasted), {}
+        story = pasted_story(pasted)
+        rows: dict[int, Headline] = {}
         for read in SWEEP:
             [written] = desk.headline(story, name, read, number or 0)
             if rows and written.excerpts == rows[read - 1].excerpts:

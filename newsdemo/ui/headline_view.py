@@ -34,8 +34,9 @@ def result(story: Story, written: Headline, asked: int, real: str, signature: st
         )
     if known := references(story, real):
         parts.append(scores(written.title, known))
-    for number, (article, read) in enumerate(zip(story.articles, written.excerpts, strict=True), 1):
-        name = f"Article {number}" if len(story.articles) > 1 else "The article"
+    for index, article in enumerate(story.articles):
+        name = f"Article {index + 1}" if len(story.articles) > 1 else "The article"
+        read = written.excerpts[index] if index < len(written.excerpts) else ()
         parts.append(evidence(name, article.text, read, asked, written.title))
     parts.append(markup.paragraph(f"Model: {signature}.", "muted"))
     return f'<div class="stack">{"".join(parts)}</div>'
@@ -104,5 +105,6 @@ def sweep(story: Story, rows: dict[int, Headline], real: str) -> str:
     head = f"<tr><th>Read</th><th>Headline</th>{'<th>ROUGE</th>' if known else ''}</tr>"
     return (
         '<section class="card"><h3>The headline for each number of sentences</h3>'
-        f'<table class="sweep"><thead>{head}</thead><tbody>{"".join(lines)}</tbody></table></section>'
+        f'<table class="sweep"><thead>{head}</thead><tbody>{"".join(lines)}</tbody></table>'
+        "</section>"
     )

@@ -1,0 +1,101 @@
+import json
+import math
+import subprocess
+import sys
+
+import pytest
+
+from newsdemo.cli import main
+from newsdemo.shipped import EXAMPLES
+
+
+@pytest.fixture
+def run(capsys, desk):
+    def command(*arguments):
+        code = main(list(map(str, arguments)))
+        return code, *capsys.readouterr()
+
+    return command
+
+
+@pytest.fixture
+def pairs(tmp_path):
+    path = tmp_path / "pairs.jsonl"
+    path.write_bytes(b"\n".join((EXAMPLES / "pairs.jsonl").read_bytes().splitlines()[:10]))
+    return path
+
+
+def rows(text):
+    return [json.loads(line) for line in text.split("\n") if line]
+
+
+def test_match_then_score(run, pairs, tmp_path):
+    output = tmp_path / "mine.jsonl"
+    assert run("match", pairs, "-o", output)[:2] == (0, "")
+    found, gold = rows(output.read_text("utf-8")), rows(pairs.read_text("utf-8"))
+    assert [row["id"] for row in found] == [row["id"] for row in gold]
+    for row in found:
+        assert row["quality"] == ("OK" if row["score"] >= row["threshold"] else "BAD")
+        assert row["score"] == pytest.approx(-math.log(row["perplexity"]))
+        assert row["threshold"] == pytest.approx(-math.log(row["perplexity_threshold"]))
+    said, true = ({row["id"] for row in each if row["quality"] == "OK"} for each in (found, gold))
+    [line] = rows(run("score", pairs, output, "--json")[1])
+    assert line["metrics"]["f1"] == pytest.approx(2 * len(said & true) / (len(said) + len(true)))
+
+
+def test_a_story_gets_one_row(run):
+    [row] = rows(run("headline", EXAMPLES / "story.jsonl", "--sentences", 2)[1])
+    assert row.keys() == {"sample_id", "title"}
+    assert row["sample_id"] == 1
+
+
+def test_match_uses_the_calibrated_threshold(run, pairs, tmp_path, desk):
+    stored = tmp_path / "thresholds.json"
+    assert run("calibrate", pairs, "-o", stored)[0] == 0
+    used = {row["threshold"] for row in rows(run("match", pairs, "--calibration", stored)[1])}
+    [printed] = rows(run("calibrate", pairs)[1])
+    assert used == {printed["thresholds"]["perplexity"]}
+    assert used != {desk.calibration.thresholds["perplexity"]}
+
+
+GOOD = '{"first_title": "Мост открыт", "second_title": "Открыт мост"}\n'
+
+
+@pytest.mark.parametrize(
+    ("arguments", "content", "cause"),
+    [
+        ("match", GOOD + '{"first_title": "Мост\n', "row 2"),
+        ("match", GOOD + '{"first_title": "Мост"}\n', "second_title"),
+        ("match", "", "no rows"),
+        ("match --method magic", GOOD, "Choose from: perplexity"),
+        ("match --models no/such/model", GOOD, "no/such/model"),
+        ("match --calibration nowhere.json", GOOD, "nowhere.json"),
+        ("match --precision half", GOOD, "--precision"),
+        ("headline", GOOD, "text"),
+        ("headline --sentences 0", '{"text": "Мост открыт."}', "1 to 15"),
+        ("calibrate", GOOD, "no label"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(run, tmp_path, arguments, content, cause):
+    path = tmp_path / "input.jsonl"
+    path.write_text(content, "utf-8")
+    code, out, error = run(*arguments.split(), path)
+    assert (code, out) == (2, "")
+    assert cause in error
+    assert error.count("\n") == 1
+
+
+def test_a_later_start_needs_neither_the_network_nor_torch(desk, pairs):
+    program = f"""
+import sys
+def refuse(event, arguments):
+    assert event not in ("socket.connect", "socket.getaddrinfo"), event
+sys.addaudithook(refuse)
+from newsdemo.cli import main
+assert main(["match", {str(pairs)!r}]) == 0
+assert not sys.modules.get("openvino_telemetry")
+assert "torch" not in sys.modules or sys.modules["torch"].cuda.is_available()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(rows(done.stdout)) == 10

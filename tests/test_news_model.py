@@ -1,0 +1,101 @@
+"""The shipped model, in each of its runtimes."""
+
+import math
+import sys
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel
+
+from newsdemo import Desk
+from newsdemo.files.reading import read_pairs
+from newsdemo.matching import perplexity
+from newsdemo.models import layout, loading
+from newsdemo.models.adapter import merged, untrained
+from newsdemo.models.interfaces import Prompt
+from newsdemo.models.news import NewsModel
+from newsdemo.models.torch_runtime import TorchRuntime
+from newsdemo.shipped import EXAMPLES, manifest
+
+TEXT = "В Твери открыли новый мост через Волгу. Его строили три года, сообщила компания Ωmega."
+PAIRS = list(read_pairs(EXAMPLES / "pairs.jsonl"))[:12]
+
+
+@pytest.fixture(scope="module")
+def full():
+    return loading.load(loading.BUILTIN, "full")
+
+
+def test_the_manifest_describes_the_shipped_weights(desk):
+    checksums = {each["precision"]: each["checksum"] for each in manifest()["calibrations"]}
+    assert checksums == dict.fromkeys(loading.PRECISIONS, desk.perplexity_model.checksum)
+    assert set(desk.calibration.thresholds) == set(perplexity.PROMPTS)
+
+
+@torch.inference_mode()
+def test_the_untrained_body_is_xlm_roberta():
+    ids = torch.tensor([loading.base_tokenizer().encode(TEXT).ids])
+    size = ids.shape[1]
+    body = untrained(loading.base_weights(), torch.arange(10)).body
+    ours = body(ids, torch.arange(size)[None] + 2, torch.ones(1, size, size, dtype=torch.bool))[0]
+    theirs = AutoModel.from_pretrained(loading.BASE)(ids).last_hidden_state
+    torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=1e-3)
+
+
+def test_cached_decoding_agrees_with_one_pass(full):
+    reading = full.read(TEXT)
+    best = reading.beam(4)[0]
+    row = layout.Row(full.ids(TEXT), ((*full.ids(best.title), layout.EOS),))
+    one_pass = full.log_probabilities([row])[row]
+    assert best.log_probability == pytest.approx(one_pass, abs=1e-3)
+    among_others = reading.score(["Мост закрыли на ремонт", best.title])[1]
+    assert among_others.log_probability == pytest.approx(one_pass, abs=1e-3)
+
+
+def test_any_token_of_the_context_can_be_copied(full):
+    reading = full.read(TEXT)
+    [chances] = reading.step([()])
+    rare = set(full.ids(TEXT)) - set(full.shortlist)
+    assert rare
+    assert rare <= set(reading.token_of[chances > 0])
+    assert chances.sum() == pytest.approx(1, abs=1e-4)
+
+
+def test_perplexity_is_the_two_parts_mean_surprise(full):
+    first, second = full.ids("в твери открыли мост"), full.ids("мост через волгу достроен")
+    rows = [
+        layout.Row((), (first,), layout.Cue.FOLDED_HEADLINE),
+        layout.Row(first, (second,), layout.Cue.FOLDED_HEADLINE),
+    ]
+    expected = -sum(full.log_probabilities(rows).values()) / (len(first) + len(second))
+    prompt = Prompt("В Твери открыли мост", " ", "Мост через Волгу достроен")
+    assert full.log_perplexities([prompt]) == [pytest.approx(expected)]
+
+
+def test_the_int8_runtime_stays_close_to_full_precision(desk, full):
+    assert "int8" in desk.perplexity_model.runtime
+    eight_bit, reference = (
+        np.array(perplexity.scores(model, PAIRS, "perplexity"))
+        for model in (desk.perplexity_model, full)
+    )
+    assert np.abs(eight_bit - reference).mean() < 0.05
+
+
+def test_bitsandbytes_stays_close_to_full_precision(full):
+    network = merged(loading.base_weights(), loading.BUILTIN_ADAPTER)
+    runtime = TorchRuntime(network, "cpu", eight_bit=True)
+    assert network.body.layers[0].qkv.weight.dtype == torch.int8
+    model = NewsModel("builtin", loading.BUILTIN_ADAPTER, full.tokenizer, runtime)
+    eight_bit, reference = (
+        np.array(perplexity.scores(each, PAIRS[:4], "perplexity")) for each in (model, full)
+    )
+    assert np.abs(eight_bit - reference).mean() < 0.25
+
+
+def test_without_openvino_it_says_so_and_runs_at_full_precision(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "openvino", None)
+    desk = Desk()
+    assert math.isfinite(desk.perplexity_model.log_perplexities([Prompt("мост", " ", "мост")])[0])
+    assert "float32" in desk.signature("perplexity")
+    assert "OpenVINO is not installed" in capsys.readouterr().err

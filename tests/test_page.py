@@ -1,0 +1,133 @@
+"""The Compare and Headline tabs, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+BRIDGE = "В Твери открыли новый мост через Волгу"
+TEXT = (
+    "ТВЕРЬ, 12 марта. В Твери открыли новый мост через Волгу. Его строили три года. "
+    "Переправа свяжет два района города. Проезд будет бесплатным."
+)
+MARKUP = "<img src=x onerror=alert(1)> <b>мост</b> ${1+1} {{value}} открыт"
+
+
+def compare(page, first, second):
+    page.get_by_label("First article").fill(first)
+    page.get_by_label("Second article").fill(second)
+    page.get_by_role("button", name="Compare").click()
+
+
+def write(page, text):
+    page.get_by_role("tab", name="Headline").click()
+    page.get_by_role("textbox", name="Article", exact=True).fill(text)
+    page.get_by_role("button", name="Write a headline").click()
+
+
+def test_compare_shows_the_cores_numbers_and_what_it_read(page, desk):
+    first, second = f"{BRIDGE}\n{TEXT}", "Новый мост через Волгу открылся в Твери. Он бесплатный."
+    compare(page, first, second)
+    verdict, shown = desk.compare(first, second), page.locator("#verdict")
+    expect(shown.get_by_role("heading")).to_contain_text("Same event")
+    expect(shown).to_contain_text(f"Perplexity {verdict.perplexity:,.1f}")
+    expect(shown).to_contain_text(f"Threshold {verdict.perplexity_threshold:,.1f}")
+    expect(page.locator("#compared h3").first).to_have_text(BRIDGE)
+    expect(page.locator("#compared")).to_contain_text("the lead stands in")
+    expect(page.locator("#compared s")).to_have_text("ТВЕРЬ, 12 марта.")
+
+    page.get_by_label("title 2 + text 1").check()
+    other = desk.compare(first, second, "perplexity-title2-text1")
+    expect(shown).to_contain_text(f"Perplexity {other.perplexity:,.1f}")
+    expect(shown).to_contain_text(f"Threshold {other.perplexity_threshold:,.1f}")
+
+
+def test_the_threshold_moves_the_verdict_without_reading_the_boxes_again(page):
+    compare(page, BRIDGE, BRIDGE)
+    heading = page.locator("#verdict h2")
+    expect(heading).to_contain_text("Same event")
+    page.get_by_label("First article").fill("")
+    page.locator("#threshold input[type=range]").press("Home")
+    expect(heading).to_contain_text("Different events")
+    page.locator("#threshold input[type=range]").press("End")
+    expect(heading).to_contain_text("Same event")
+
+
+def test_examples_run_in_one_click(page):
+    page.get_by_role("button", name="Another place").click()
+    expect(page.locator("#verdict")).to_contain_text("Threshold")
+    page.get_by_role("tab", name="Headline").click()
+    page.get_by_role("button", name="Four articles, one story").click()
+    expect(page.locator("#written .excerpt")).to_have_count(4)
+    expect(page.locator("#written")).to_contain_text("ROUGE")
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [("", "The second article is empty"), ("https://example.org/1", "paste the text")],
+)
+def test_bad_input_gets_a_message_and_stays_in_its_box(page, second, message):
+    compare(page, BRIDGE, BRIDGE)
+    expect(page.locator("#verdict h2")).to_be_visible()
+    compare(page, BRIDGE, second)
+    expect(page.get_by_text(message)).to_be_visible()
+    expect(page.locator("#verdict h2")).to_have_count(0)
+    expect(page.get_by_label("First article")).to_have_value(BRIDGE)
+    expect(page.get_by_label("Second article")).to_have_value(second)
+
+
+def test_the_slider_sets_the_sentences_read(page, desk):
+    write(page, TEXT)
+    expect(page.locator("#title textarea")).to_have_value(desk.headline(TEXT)[0].title)
+    expect(page.locator("#written .read")).to_have_count(4)
+    expect(page.locator("#written mark").first).to_be_visible()
+    page.locator("#sentences input[type=number]").fill("2")
+    expect(page.locator("#written .read")).to_have_count(2)
+
+    page.get_by_label("Real headline").fill(desk.headline(TEXT, sentences=2)[0].title)
+    page.get_by_role("button", name="Try 1 to 10 sentences").click()
+    expect(page.locator("#sweep tbody tr")).to_have_count(4)
+    expect(page.locator("#sweep .plot").nth(1)).to_have_text("1.00")
+    expect(page.locator("#written .figures")).to_contain_text(
+        re.compile(r"ROUGE\s*1.00.*BLEU\s*1.00")
+    )
+
+
+def test_short_and_foreign_texts_get_notices(page):
+    write(page, "The bridge is open.")
+    expect(page.locator("#written")).to_contain_text("does not look like Russian")
+    expect(page.locator("#written")).to_contain_text("too short")
+
+
+def test_markup_stays_text(page):
+    compare(page, MARKUP, f"{BRIDGE}\n{MARKUP}.")
+    expect(page.locator("#compared h3").first).to_have_text(MARKUP)
+    write(page, f"{MARKUP}.")
+    expect(page.locator("#written .article")).to_contain_text(MARKUP)
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_the_page_asks_for_nothing_outside_and_fits_a_phone(browser, server):
+    with browser.new_context(viewport={"width": 390, "height": 800}) as context:
+        outside = []
+
+        def stop(route):
+            outside.append(route.request.url)
+            route.abort()
+
+        context.route(lambda url: not url.startswith(server), stop)
+        page = context.new_page()
+        page.goto(server)
+        page.get_by_role("button", name="Same event").click()
+        expect(page.locator("#verdict h2")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert outside == []
+
+
+def test_the_page_stays_up_when_a_model_cannot_be_fetched(browser, serve):
+    with serve("--models", "rugpt3", HF_HUB_OFFLINE="1") as url, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(url)
+        expect(page.locator("#status")).to_contain_text(
+            "Could not fetch the model ai-forever/rugpt3"
+        )
