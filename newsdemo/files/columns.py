@@ -50,7 +50,7 @@ class Header:
     repeated: tuple[str, ...]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def header(names: tuple[str, ...]) -> Header:
     found = sorted(
         (*known, place) for place, name in enumerate(names) if (known := KNOWN.get(squeezed(name)))

@@ -1,4 +1,4 @@
-"""A file's bytes -> its rows. The content decides the format, so a wrong extension is harmless."""
+"""A file's bytes -> its rows, in whichever format they turn out to be."""
 
 import gzip
 import io
@@ -19,8 +19,9 @@ from newsdemo.files.limits import MAX_ROW_CHARACTERS
 from newsdemo.files.rows import Row, RowError
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
-ENCODINGS = ["utf_8", "cp1251", "cp866", "koi8_r", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+ENCODINGS = ["utf_8", "cp1251", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 SAMPLE_BYTES = 1 << 20
+JSON_NAME = re.compile(r"json(l)?(\.gz)?$", re.IGNORECASE)
 JSON_ITEMS = re.compile(r"\s*(\[\s*([\[{\]]|$)|\{[ \t]*\n)")
 
 
@@ -76,18 +77,26 @@ def parse(file: str, stream: IO[bytes]) -> Iterator[Row | RowError]:
     stream.seek(0)
     if sample.startswith(ZIP):
         return table_rows.from_workbook(file, stream)
+    if sample[257:262] == b"ustar":
+        raise UserError(f"{file} is a tar archive. Unpack it, and give the file that is inside.")
     if len(sample) == SAMPLE_BYTES:
         # End between characters, in UTF-8 and UTF-16 alike.
-        sample = sample[: next((n for n in range(len(sample), 0, -2) if sample[n - 1] < 32), None)]
-    match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        sample = sample[: next((n for n in range(len(sample), 0, -2) if sample[n - 1] < 128), None)]
+    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # The library ranks UTF-8 with emoji below its own misreading as windows-1251.
+    sound = [each for each in matches if each.chaos < 0.3 or each.encoding == "utf_8"]
+    match = max(sound, key=lambda each: each.encoding == "utf_8", default=None)
     if match is None or "\0" * 4 in (top := str(match))[:100]:
-        raise UserError(f"{file} is not text or XLSX. Save it as JSON Lines, CSV, TSV or XLSX.")
+        raise UserError(
+            f"{file} is not text in UTF-8, UTF-16 or windows-1251, or has broken characters. "
+            "Save it as XLSX, or as JSON Lines, CSV or TSV in UTF-8."
+        )
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
     text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
     top = top.replace("\r", "\n")
     if JSON_ITEMS.match(top):
         return json_rows.from_items(file, text)
-    if not top.strip() or ".json" in file.lower() or top.lstrip().startswith("{"):
+    if not top.strip() or JSON_NAME.search(file) or top.lstrip().startswith("{"):
         return json_rows.from_lines(file, lines(file, text))
     return table_rows.from_text(file, partial(lines, file, text))
 

@@ -48,13 +48,13 @@ class Row:
         return self.error(f"{self.header.spellings[column]} {quoted(self.given(column))} {cause}")
 
     def given(self, column: str) -> Any:
-        place = self.header.places.get(column)
-        return None if place is None else self.cells[place]
+        if (place := self.header.places.get(column)) is None:
+            return None
+        return self.cells[place] if place < len(self.cells) else ""
 
     def text(self, column: str) -> str:
         """The cell's text, which is empty if the cell is null or absent."""
-        value = self.given(column)
-        if value is None:
+        if (value := self.given(column)) is None:
             return ""
         if isinstance(value, (list, tuple)):
             raise self.error(f"{column} holds a list or an object, not a single value")

@@ -15,6 +15,7 @@ from newsdemo.files.limits import MAX_ROW_CHARACTERS
 from newsdemo.files.rows import Row, RowError
 
 HEADER_WITHIN_ROWS = 50
+HEADER_CHARACTERS = 20_000
 SHEET_ROWS = 1_048_576
 # Our exports put an apostrophe before such text, so that a spreadsheet does not run it.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -26,7 +27,7 @@ Cells = Sequence[Any]
 
 def from_text(file: str, lines: Callable[[], Iterator[str]]) -> Iterator[Row | RowError]:
     """`lines()` starts from the top of the file each time."""
-    top = list(islice(lines(), HEADER_WITHIN_ROWS))
+    top = [line[:HEADER_CHARACTERS] for line in islice(lines(), HEADER_WITHIN_ROWS)]
     tops = {
         delimiter: [next(csv.reader([line], delimiter=delimiter)) for line in top]
         for delimiter in "\t,;|"
@@ -76,7 +77,6 @@ def from_workbook(file: str, stream: IO[bytes]) -> Iterator[Row | RowError]:
 
 def read_sheets(file: str, stream: IO[bytes]) -> dict[str, Callable[[], Iterator[Cells]]]:
     from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
 
     broken = UserError(f"{file} is not a readable XLSX workbook. If it is a ZIP, unpack it first.")
 
@@ -84,7 +84,7 @@ def read_sheets(file: str, stream: IO[bytes]) -> dict[str, Callable[[], Iterator
         sheet.reset_dimensions()  # some programs understate them, which would hide rows
         try:
             for cells in sheet.values:
-                yield [unescape(c) if isinstance(c, str) else "" if c is None else c for c in cells]
+                yield [sheet_value(cell) for cell in cells]
         except Exception:
             raise broken from None
 
@@ -94,6 +94,12 @@ def read_sheets(file: str, stream: IO[bytes]) -> dict[str, Callable[[], Iterator
     except Exception:  # openpyxl lets through whatever its ZIP and XML parsers raise
         raise broken from None
     return {sheet.title: partial(rows, sheet) for sheet in book.worksheets}
+
+
+def sheet_value(cell: Any) -> Any:
+    if isinstance(cell, str):  # XLSX spells a control character as _x000D_
+        return re.sub("_x(00[01][0-9A-F])_", lambda code: chr(int(code[1], 16)), cell)
+    return "" if cell is None else cell
 
 
 def find_header(top: Iterable[Cells]) -> tuple[int, Header]:
@@ -119,7 +125,7 @@ def as_row(file: str, number: int, found: Header, cells: Cells) -> Row | RowErro
     if any(texts[width:]):
         cause = f"{len(cells)} cells under {width} columns ({listed(found.names)})"
         return RowError(file, number, f"{cause}; put quotes around a text that holds the separator")
-    return Row(file, number, found, [*cells, *[""] * (width - len(cells))])
+    return Row(file, number, found, cells[:width])
 
 
 def unguarded(cell: str) -> str:

@@ -1,5 +1,6 @@
 """The limits on an upload, checked before any of it is kept in memory."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -13,46 +14,58 @@ from newsdemo.files.limits import MAX_UPLOAD_MEGABYTES, MAX_UPLOAD_ROWS
 from newsdemo.files.table_rows import HEADER_WITHIN_ROWS
 
 MEGABYTE = 1 << 20
+ROW_END = re.compile(rb"</(?:\w{1,9}:)?row>")
 MOST_LINES = 25 * MAX_UPLOAD_ROWS  # a row may span lines, but each blank line takes time too
 
 
 def check_upload(path: Path) -> int:
     """Refuse a file past the limits. Returns its unpacked size in bytes."""
-
-    def within(amount: int, most: int, what: str) -> None:
-        if amount > most:
-            raise UserError(
-                f"{path.name} has more than {what}, the limit for an upload. Split it, or use the "
-                "newsdemo command, which takes bigger files."
-            )
-
-    megabytes = (MAX_UPLOAD_MEGABYTES * MEGABYTE, f"{MAX_UPLOAD_MEGABYTES} MB unpacked")
-    rows = f"{MAX_UPLOAD_ROWS:,} rows"
     size = lines = objects = 0
     with unpacked(path) as stream:
-        is_workbook = stream.read(len(ZIP)) == ZIP
-        stream.seek(0)
         for block in blocks(stream):
             size += len(block)
             lines += max(block.count(b"\n"), block.count(b"\r"))
             objects += block.count(b",") + block.count(b"{")
-            within(size, *megabytes)
-        if is_workbook:
-            try:
-                with ZipFile(stream) as book:
-                    # zipfile stops at a part's declared size, so an understated one gains nothing.
-                    within(size := sum(part.file_size for part in book.infolist()), *megabytes)
-                    for part in book.infolist():
-                        # A count of tags is a hundred times as quick as parsing the sheet.
-                        lines = sum(block.count(b"</row>") for block in blocks(book.open(part)))
-                        within(lines, MAX_UPLOAD_ROWS + HEADER_WITHIN_ROWS, rows)
-            except (BadZipFile, RuntimeError):
-                raise UserError(f"{path.name} is damaged or has a password.") from None
-            return size
-    within(lines, MOST_LINES, f"{MOST_LINES:,} lines")
-    if max(lines, objects) >= MAX_UPLOAD_ROWS:
-        within(sum(1 for _ in islice(scan_rows(path), MAX_UPLOAD_ROWS + 1)), MAX_UPLOAD_ROWS, rows)
+            check_size(path, size)
+        stream.seek(0)
+        if stream.read(len(ZIP)) == ZIP:
+            size, lines, objects = *measure_workbook(path, stream), 0
+    if lines > MOST_LINES:
+        raise too_big(path, f"{MOST_LINES:,} lines")
+    # Only a file that could have too many rows is parsed to count them.
+    if max(lines, objects) >= MAX_UPLOAD_ROWS and any(
+        islice(scan_rows(path), MAX_UPLOAD_ROWS, None)
+    ):
+        raise too_big(path, f"{MAX_UPLOAD_ROWS:,} rows")
     return size
+
+
+def measure_workbook(path: Path, stream: IO[bytes]) -> tuple[int, int]:
+    """Its unpacked size and its longest sheet's rows. Counting tags is far quicker than parsing."""
+    try:
+        with ZipFile(stream) as book:
+            parts = book.infolist()
+            # zipfile stops at a part's declared size, so an understated one gains nothing.
+            check_size(path, size := sum(part.file_size for part in parts))
+            tags = (sum(len(ROW_END.findall(b)) for b in blocks(book.open(part))) for part in parts)
+            rows = max(tags, default=0)
+    except (BadZipFile, RuntimeError, ValueError):
+        raise UserError(f"{path.name} is damaged or has a password.") from None
+    if rows > MAX_UPLOAD_ROWS + HEADER_WITHIN_ROWS:
+        raise too_big(path, f"{MAX_UPLOAD_ROWS:,} rows")
+    return size, rows
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_UPLOAD_MEGABYTES * MEGABYTE:
+        raise too_big(path, f"{MAX_UPLOAD_MEGABYTES} MB unpacked")
+
+
+def too_big(path: Path, limit: str) -> UserError:
+    return UserError(
+        f"{path.name} has more than {limit}, the limit for an upload. Split it, or use the "
+        "newsdemo command, which takes bigger files."
+    )
 
 
 def blocks(stream: IO[bytes]) -> Iterator[bytes]:

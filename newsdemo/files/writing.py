@@ -20,6 +20,8 @@ from newsdemo.files.table_rows import FORMULA, SHEET_ROWS
 Rows = Iterable[dict[str, Any]]
 SHEET_CELL_CHARACTERS = 32_767
 SHEET_DIGITS = 15
+# Left as they are, these would end the line for a reader that uses str.splitlines().
+LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def write_rows(rows: Rows, path: Path | None) -> None:
@@ -57,9 +59,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def encoded(row: dict[str, Any]) -> bytes:
-    # Left as they are, these would end the line for a reader that uses str.splitlines().
-    breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    return json.dumps(row, ensure_ascii=False).translate(breaks).encode()
+    return json.dumps(row, ensure_ascii=False).translate(LINE_BREAKS).encode(errors="replace")
 
 
 def write_lines(rows: Rows, out: IO[bytes]) -> None:
