@@ -132,7 +132,11 @@ class Analysis:
             figure = f"ROUGE {gold.metrics.figures(own)['rouge']:.3f}"
         elif self.system.kind != "baseline" and answers.scores:
             score = answers.scores[place]
-            figure = "" if score is None else f"{self.scale} {self.on_scale(score):.4g}"
+            figure = "" if score is None else f"{self.scale} {rounded(self.on_scale(score))}"
         names = CLASSES.get(gold.task, {})
         shown = names.get(label, label), names.get(said, said)
         return Case(gold.numbers[place], gold.items[place], *shown, figure)
+
+
+def rounded(figure: float) -> str:
+    return f"{figure:,.0f}" if 100 <= abs(figure) < 1e9 else f"{figure:.3g}"

@@ -34,7 +34,8 @@ class Refusal:
     cause: str
 
     def __str__(self) -> str:
-        return f"{self.name} is not ranked: {self.cause}"
+        cause = self.cause.removeprefix(f"{self.name}, ")
+        return f"{self.name} is not ranked: {cause}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ METRICS = {
     Task.HEADLINES: headlines.METRICS,
     Task.SELECTION: selection.METRICS,
 }
+NOUNS = {Task.PAIRS: "pairs", Task.HEADLINES: "stories", Task.SELECTION: "headline pairs"}
 KEY_COLUMNS: dict[Task, list[Columns]] = {
     Task.PAIRS: [("first_url", "second_url"), ("first_id", "second_id"), ("id",)],
     Task.HEADLINES: [("id",), ("url",)],
@@ -54,7 +55,7 @@ class Gold:
 
     @property
     def noun(self) -> str:
-        return "stories" if self.task is Task.HEADLINES else "pairs"
+        return NOUNS[self.task]
 
     @cached_property
     def scored(self) -> list[int]:
@@ -64,6 +65,11 @@ class Gold:
     def readable(self) -> list[int]:
         """The items that have the words that a method needs."""
         return [place for place, item in enumerate(self.items) if is_readable(item)]
+
+    @cached_property
+    def textless_rows(self) -> list[int]:
+        readable = set(self.readable)
+        return [number for place, number in enumerate(self.numbers) if place not in readable]
 
     @cached_property
     def fingerprint(self) -> str:

@@ -13,8 +13,6 @@ ROUGE = PyRouge(rouge_n=(1, 2), rouge_l=True, multi_ref_mode="best", mode="indiv
 ROUGES = {"rouge_1": "rouge-1", "rouge_2": "rouge-2", "rouge_l": "rouge-l"}
 ORDERS = range(1, 5)
 
-Units = str | tuple[str, ...]  # characters or words
-
 
 def headline_metrics(
     titles: Sequence[str], references: Sequence[Sequence[str]]
@@ -37,8 +35,8 @@ def statistics(titles: Sequence[str], references: Sequence[Sequence[str]]) -> Nu
                 1,
                 *(rouge[kind][part] for kind in ROUGES.values() for part in "pr"),
                 # The official scorer passes strings, so its BLEU counts characters.
-                *bleu_counts(ours, theirs),
-                *bleu_counts(tuple(ours.split()), [tuple(each.split()) for each in theirs]),
+                *bleu_counts(ours, *theirs),
+                *bleu_counts(*words_as_letters(ours, *theirs)),
             ]
         )
     return np.array(rows, dtype=float).reshape(-1, 27)
@@ -56,20 +54,41 @@ def formula(sums: Numbers) -> dict[str, Numbers]:
     }
 
 
-def bleu_counts(title: Units, references: Sequence[Units]) -> list[int]:
+def words_as_letters(*texts: str) -> list[str]:
+    """Each distinct word as one character, so that a count of characters is one of words."""
+    letters: dict[str, str] = {}
+    return [
+        "".join([letters.setdefault(word, chr(32 + len(letters))) for word in text.split()])
+        for text in texts
+    ]
+
+
+def bleu_counts(title: str, *references: str) -> list[int]:
     """What NLTK's corpus_bleu adds up for one row. Importing NLTK takes over a second."""
+    anywhere = "\n".join(references)
     matched = []
     for order in ORDERS:
-        theirs = [ngrams(reference, order) for reference in references]
-        ours = ngrams(title, order).items()
-        matched.append(sum(min(n, max(each[gram] for each in theirs)) for gram, n in ours))
+        grams = Counter([title[at : at + order] for at in range(len(title) - order + 1)])
+        found = ((gram, times) for gram, times in grams.items() if gram in anywhere)
+        matched.append(
+            sum(1 if times == 1 else clipped(gram, times, references) for gram, times in found)
+        )
     written = [max(1, len(title) - order + 1) for order in ORDERS]
     closest = min(map(len, references), key=lambda length: (abs(length - len(title)), length))
     return [len(title), closest, *matched, *written]
 
 
-def ngrams(units: Units, order: int) -> Counter[Units]:
-    return Counter([units[start : start + order] for start in range(len(units) - order + 1)])
+def clipped(gram: str, times: int, references: Sequence[str]) -> int:
+    """How many of the gram's occurrences one reference matches. str.count would miss overlaps."""
+    most = 0
+    for reference in references:
+        count, at = 0, -1
+        while (at := reference.find(gram, at + 1)) >= 0:
+            count += 1
+        if count >= times:
+            return times
+        most = max(most, count)
+    return most
 
 
 def bleu(sums: Numbers) -> Numbers:

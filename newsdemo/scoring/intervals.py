@@ -11,7 +11,6 @@ SEED = 2021
 SETTINGS = f"bootstrap:{RESAMPLES},seed={SEED}"
 SIGNIFICANCE = 0.05
 FEWEST_ROWS_TO_TEST = 20
-BLOCK = 20
 
 
 def resampled(metrics: Metrics, systems: Sequence[Numbers]) -> list[Numbers]:
@@ -22,14 +21,14 @@ def resampled(metrics: Metrics, systems: Sequence[Numbers]) -> list[Numbers]:
     """
     if not systems:
         return []
-    statistics, count = np.hstack(systems), len(systems[0])
+    columns, count = np.hstack(systems).T.copy(), len(systems[0])
     chance = np.random.default_rng(SEED)
-    times_drawn, sums = np.empty((BLOCK, count)), []
-    for _ in range(RESAMPLES // BLOCK):
-        for resample in times_drawn:
-            resample[:] = np.bincount(chance.integers(count, size=count), minlength=count)
-        sums.append(times_drawn @ statistics)
-    return [metrics.formula(own)[metrics.main] for own in np.hsplit(np.vstack(sums), len(systems))]
+    sums = np.empty((RESAMPLES, len(columns)))
+    for resample in sums:
+        times_drawn = np.bincount(chance.integers(count, size=count), minlength=count)
+        # Not `@`, whose threads crawl while a model has the cores.
+        np.einsum("cr,r->c", columns, times_drawn.astype(float), out=resample)
+    return [metrics.formula(own)[metrics.main] for own in np.hsplit(sums, len(systems))]
 
 
 def interval(samples: Numbers) -> tuple[float, float]:

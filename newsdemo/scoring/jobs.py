@@ -10,6 +10,7 @@ from newsdemo.scoring.board import Board, Refusal, System
 from newsdemo.scoring.plans import Plan, Step
 
 PUBLIC_SECONDS = 600
+PUBLIC_JOBS = 4
 PUBLIC_OVERRUN = 2  # estimates are rough, so a public job is stopped only at twice the limit
 
 
@@ -26,14 +27,14 @@ class Progress:
 
 class Job:
     def __init__(self, plan: Plan, most_seconds: float | None = None) -> None:
-        earlier = plan.earlier and plan.earlier.against
         self.plan = plan
-        self.board = Board(plan.gold, against=earlier)
+        self.board = Board(plan.gold, against=plan.earlier.against if plan.earlier else None)
         self.sweep: dict[int, float] = {}  # ROUGE by the count of sentences read
         self.progress = Progress("Starting", 0, plan.seconds)
         self.ending = ""  # why the job did not finish, if it did not
         self.done = threading.Event()
         self.most_seconds = most_seconds
+        self.pace = 1.0  # the time really taken, over the estimate
         self.started = time.monotonic()
         threading.Thread(target=self.work, daemon=True).start()
 
@@ -57,7 +58,7 @@ class Job:
             self.done.set()
 
     def outcome(self, step: Step, seconds_after: float) -> System | Refusal:
-        began = time.monotonic()
+        began, expected = time.monotonic(), self.pace * step.seconds
 
         def tick(share: float) -> None:
             nonlocal began
@@ -69,8 +70,10 @@ class Job:
             if share == 0:
                 began = now  # loading a model says nothing about its pace
             # The estimate counts as 2% of the step, so that the measured pace soon takes over.
-            seconds = (now - began + 0.02 * step.seconds) / (share + 0.02)
-            left = (1 - share) * seconds + seconds_after
+            seconds = (now - began + 0.02 * expected) / (share + 0.02)
+            if step.seconds >= 1:
+                self.pace = seconds / step.seconds
+            left = (1 - share) * seconds + self.pace * seconds_after
             planned = seconds_after + (1 - share) * step.seconds
             self.progress = Progress(step.title, 1 - planned / (self.plan.seconds or 1), left)
 
@@ -104,5 +107,7 @@ class Jobs:
             self.running = {who: job for who, job in self.running.items() if not job.done.is_set()}
             if visitor in self.running:
                 raise UserError("You already have a job running. Wait for it, or cancel it.")
+            if len(self.running) >= PUBLIC_JOBS:
+                raise UserError("This shared host is busy with other jobs. Try in a few minutes.")
             self.running[visitor] = Job(plan, PUBLIC_OVERRUN * PUBLIC_SECONDS)
             return self.running[visitor]

@@ -62,7 +62,7 @@ class Plan:
     @cached_property
     def gold(self) -> Gold:
         """The rows that every system is scored on, so that all are compared fairly."""
-        gold, lacking = self.whole, self.lacking_text()
+        gold, lacking = self.whole, self.whole.textless_rows
         if lacking and any(each.needs_text for each in (*self.methods, self.swept) if each):
             gold = gold.only(
                 gold.readable,
@@ -76,10 +76,6 @@ class Plan:
         if not gold.items:
             raise UserError(f"{gold.name} has no text for our methods. Add an articles file.")
         return gold
-
-    def lacking_text(self) -> list[int]:
-        readable = set(self.whole.readable)
-        return [number for at, number in enumerate(self.whole.numbers) if at not in readable]
 
     @cached_property
     def kept(self) -> list[System]:

@@ -18,7 +18,6 @@ RESULTS = {
         Published("Shared task winner", 0.969),
         Published("Glazkova: RuBERT ensemble", 0.965),
         Published("Tikhonova et al.: CatBoost on ruGPT-3 states", 0.867),
-        Published("Tikhonova et al.: ruGPT-3 XL perplexity", 0.700),
     ],
     Task.HEADLINES: [
         Published("Shared task winner", 0.387),

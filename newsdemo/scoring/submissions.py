@@ -42,27 +42,15 @@ def read_submission(path: Path, gold: Gold) -> Answers:
     rows = [row for row in scanned if isinstance(row, Row)]
     column = answer_column(gold.task, rows) if rows else ""
     columns = shared_columns(gold, rows)
-    wanted = gold.keys[columns] if columns else [(str(n),) for n in range(len(gold.items))]
+    wanted = gold.keys.get(columns) or positions(gold)
     needed = Counter(wanted)
-
-    given: dict[Key, list[Answer]] = defaultdict(list)
-    unreadable: list[RowError] = []
-    for position, row in enumerate(scanned):
-        key = None if columns else (str(position),)
-        try:
-            if isinstance(row, RowError):
-                raise row
-            key = key or readable_key(row, columns, needed)
-            given[key].append(read_answer(row, column, gold.task))
-        except RowError as error:
-            unreadable.append(error)
-            if key:
-                given[key].append(Answer(error.number, None))
-
-    extra, conflicting, repeated = [], [], []
+    given, unreadable = answers_by_key(scanned, columns, needed, column, gold.task)
+    extra: list[int] = []
+    conflicting: list[int] = []
+    repeated: list[int] = []
     for key, answers in given.items():
         if key not in needed and key[::-1] not in needed:
-            extra += [answer.number for answer in answers]
+            extra += [answer.number for answer in answers if answer.prediction is not None]
         elif len(answers) > 1 and len(answers) != needed[key]:
             agree = len({answer.prediction for answer in answers} - {None}) < 2 and all(key)
             (repeated if agree else conflicting).extend(answer.number for answer in answers)
@@ -84,7 +72,7 @@ def read_submission(path: Path, gold: Gold) -> Answers:
     predictions = [answer and answer.prediction for answer in taken]
     empty = sorted({answer.number for answer in taken if answer and answer.prediction == ""})
     notes = {
-        "matched by position, as it has no ids or URLs": gold.keys and not columns,
+        "matched by position, as it shares no ids or URLs with the gold": gold.keys and not columns,
         "read from its prediction column": column == "prediction",
         f"repeated rows that agree count once: {some_rows(sorted(repeated))}": repeated,
         f"empty headlines score zero: {some_rows(empty)}": empty,
@@ -102,7 +90,7 @@ def answer_column(task: Task, rows: list[Row]) -> str:
     for column in ("prediction", usual):
         if any(column in row for row in rows):
             return column
-    if (own := task_of(rows[0])) is not task:
+    if ("quality" in rows[0] or "title" in rows[0]) and (own := task_of(rows[0])) is not task:
         raise UserError(f"it is a file for {own}, and the gold is for {task}.")
     raise rows[0].lacks(usual)
 
@@ -111,9 +99,35 @@ def shared_columns(gold: Gold, rows: list[Row]) -> Columns:
     """The columns to match rows by; none means by position."""
     own = key_columns(gold.task, rows)
     shared = [columns for columns in own if columns in gold.keys]
+    if gold.task is Task.HEADLINES and not shared and ("id",) not in gold.keys:
+        # `newsdemo headline` numbers the stories of a file that has no ids.
+        return ("id",) if {key_of(row, ("id",)) for row in rows} == {*positions(gold)} else ()
     if own and gold.keys and not shared:
         raise rows[0].lacks(f"{' and '.join(next(iter(gold.keys)))} to match the gold by")
     return max(shared, key=lambda columns: len(set(gold.keys[columns])), default=())
+
+
+def positions(gold: Gold) -> list[Key]:
+    return [(str(place),) for place in range(len(gold.items))]
+
+
+def answers_by_key(
+    scanned: list[Row | RowError], columns: Columns, needed: Counter[Key], column: str, task: Task
+) -> tuple[dict[Key, list[Answer]], list[RowError]]:
+    given: dict[Key, list[Answer]] = defaultdict(list)
+    unreadable = []
+    for position, row in enumerate(scanned):
+        key: Key = () if columns else (str(position),)
+        try:
+            if isinstance(row, RowError):
+                raise row
+            key = key or readable_key(row, columns, needed)
+            given[key].append(read_answer(row, column, task))
+        except RowError as error:
+            unreadable.append(error)
+            if key:  # so that the row is not counted as missing too
+                given[key].append(Answer(error.number, None))
+    return given, unreadable
 
 
 def readable_key(row: Row, columns: Columns, needed: Counter[Key]) -> Key:

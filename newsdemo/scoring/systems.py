@@ -42,7 +42,7 @@ def methods_for(gold: Gold) -> list[Method]:
 def baselines_for(gold: Gold) -> list[Method]:
     """The trivial baselines that can answer for every item of the gold."""
     own = [each for each in METHODS.values() if each.task is gold.task and each.baseline]
-    return [each for each in own if len(gold.readable) == len(gold.items) or not each.needs_text]
+    return [each for each in own if not (each.needs_text and gold.textless_rows)]
 
 
 def submitted(

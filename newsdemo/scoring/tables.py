@@ -25,7 +25,7 @@ NAME = 1  # the column that holds the rows' names
 
 def duration(seconds: float) -> str:
     if seconds < 90:
-        return "<0.1 s" if seconds < 0.1 else f"{seconds:.{int(seconds < 10)}f} s"
+        return "<0.1 s" if seconds < 0.1 else f"{seconds:.2g} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
@@ -67,7 +67,7 @@ def difference(standing: Standing) -> str:
 
 def heading(board: Board) -> str:
     gold = board.gold
-    return one_line(f"{gold.name}: {gold.task}, {len(gold.scored):,} {gold.noun} scored")
+    return one_line(f"{gold.name}: {len(gold.scored):,} {gold.noun} scored")
 
 
 def footnotes(board: Board) -> list[str]:
