@@ -1,29 +1,22 @@
-"""The Leaderboard tab's two plots: metrics against the threshold, and ROUGE against sentences."""
+"""The Leaderboard tab's two plots: metrics against the threshold, and ROUGE against sentences.
 
-from collections.abc import Iterable, Mapping
+They are drawn here because gr.LinePlot cannot mark a threshold, and tells lines apart by colour
+alone. The lines stretch with the page, and the labels are HTML, so they keep their size.
+"""
 
-import gradio as gr
-import pandas as pd
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 
-from newsdemo.scoring.analysis import Analysis, Calibration
+import numpy as np
+
+from newsdemo.scoring.analysis import Analysis, Calibration, rounded
 from newsdemo.scoring.plans import SWEEP
+from newsdemo.ui.board_html import table
 
-COLOURS = {
-    "F1": "#2f7ed8",
-    "Precision": "#e08a1e",
-    "Recall": "#2ca089",
-    "Threshold": "#8a8f98",
-    "Calibrated": "#c2528b",
-}
 Points = Iterable[tuple[float, float]]
 
 
-def frame(lines: Mapping[str, Points]) -> pd.DataFrame:
-    rows = [(name, x, y) for name, points in lines.items() for x, y in points]
-    return pd.DataFrame(rows, columns=["line", "x", "y"])
-
-
-def threshold_plot(analysis: Analysis, calibration: Calibration | None = None) -> gr.LinePlot:
+def threshold_plot(analysis: Analysis, calibration: Calibration | None = None) -> str:
     thresholds, metrics = analysis.curve()
     titles = analysis.gold.metrics.titles
     lines: dict[str, Points] = {
@@ -33,30 +26,46 @@ def threshold_plot(analysis: Analysis, calibration: Calibration | None = None) -
     marks["Calibrated"] = calibration.threshold if calibration else None
     for name, score in marks.items():
         if score is not None:
-            lines[name] = [(analysis.on_scale(score), height) for height in (0, 1)]
-    return gr.LinePlot(
-        frame(lines),
-        x="x",
-        y="y",
-        color="line",
-        color_map={name: COLOURS[name] for name in lines},
-        color_title=" ",
-        x_title=f"Threshold on the {analysis.scale}",
-        y_title=" ",
-        y_lim=[0, 1],
+            at = analysis.on_scale(score)
+            lines[f"{name} {rounded(at)}"] = [(at, 0), (at, 1)]
+            thresholds = [*thresholds, at]
+    across = np.linspace(min(thresholds), max(thresholds), 5).tolist()
+    title = f"Metrics against the threshold on the {analysis.scale}"
+    return plot(title, lines, across, [0, 0.25, 0.5, 0.75, 1])
+
+
+def sweep_plot(method: str, rouge: Mapping[int, float]) -> str:
+    low, high = np.floor(100 * min(rouge.values())), np.floor(100 * max(rouge.values())) + 1
+    up = (np.linspace(low, high, 3) / 100).tolist()
+    figures = [["ROUGE", *(f"{value:.3f}" for value in rouge.values())]]
+    drawn = plot("ROUGE against the sentences read", {method: rouge.items()}, SWEEP, up)
+    return drawn + table(["Sentences", *map(str, rouge)], figures, "")
+
+
+def plot(
+    title: str, lines: Mapping[str, Points], across: Sequence[float], up: Sequence[float]
+) -> str:
+    """`across` and `up` are the axes' evenly spaced ticks, from end to end."""
+
+    def drawn(points: Points, style: str) -> str:
+        xs, ys = zip(*points, strict=True)
+        lefts = np.interp(xs, (across[0], across[-1]), (0, 100))
+        tops = np.interp(ys, (up[0], up[-1]), (100, 0))
+        path = " ".join(map("{:.2f},{:.2f}".format, lefts, tops))
+        return f'<polyline class="{style}" points="{path}"/>'
+
+    def axis(ticks: Iterable[float], style: str) -> str:
+        return f'<div class="{style}">{"".join(f"<i>{rounded(tick)}</i>" for tick in ticks)}</div>'
+
+    grid = "".join(drawn([(across[0], tick), (across[-1], tick)], "grid") for tick in up)
+    styles = {name: name.split()[0].lower() for name in lines}
+    curves = "".join(drawn(lines[name], style) for name, style in styles.items())
+    legend = "".join(
+        f'<span><svg><polyline class="{style}" points="0,5 26,5"/></svg>{escape(name)}</span>'
+        for name, style in styles.items()
     )
-
-
-def sweep_plot(method: str, rouge: Mapping[int, float]) -> gr.LinePlot:
-    return gr.LinePlot(
-        frame({method: rouge.items()}),
-        x="x",
-        y="y",
-        color="line",
-        color_map={method: COLOURS["F1"]},
-        color_title=" ",
-        x_title="Sentences read",
-        y_title="ROUGE",
-        x_lim=[SWEEP[0], SWEEP[-1]],
-        visible=True,
+    return (
+        f'<h4>{title}</h4><div class="chart">{axis(reversed(up), "up")}'
+        f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="{title}">'
+        f'{grid}{curves}</svg>{axis(across, "across")}<div class="legend">{legend}</div></div>'
     )

@@ -66,32 +66,35 @@ class Visit:
 class Results:
     def __init__(self, visit: gr.State) -> None:
         self.table = gr.HTML(board_html.EMPTY, js_on_load=CHOOSE_ROW, elem_id="board")
-        self.sweep = gr.LinePlot(visible=False, label="ROUGE by sentences read", elem_id="sweep")
+        self.sweep = gr.HTML(elem_id="sweep")
         with gr.Column(visible=False) as self.below:
-            with gr.Row(elem_classes="downloads") as self.downloads:
+            with gr.Row(elem_classes="chips") as self.downloads:
                 self.boards = {
-                    extension: gr.DownloadButton(f"Board as {name}", size="md", min_width=150)
+                    extension: gr.DownloadButton(f"Board as {name}", size="md")
                     for name, extension in exports.BOARD_FORMATS.items()
                 }
-            with gr.Group() as self.own:
+            with gr.Row() as self.own:
                 formats = list(exports.PREDICTION_FORMATS.items())
-                self.format = gr.Radio(formats, value=formats[0][1], label="Download predictions")
-                self.files = gr.File(show_label=False, interactive=False, elem_id="predictions")
+                self.format = gr.Radio(formats, value=formats[0][1], label="Predictions as")
+                self.files = gr.File(
+                    label="Our methods' predictions", interactive=False, elem_id="predictions"
+                )
             with gr.Row():
                 self.row = gr.Dropdown(label="Row in detail", filterable=False)
                 self.name = gr.Textbox(
-                    label="Rename it",
+                    label="Its name",
                     max_length=MAX_NAME_CHARACTERS,
                     max_lines=1,
                     submit_btn="Rename",
+                    min_width=260,
                 )
                 self.against = gr.Dropdown(label="Test differences against", filterable=False)
             with gr.Row():
-                self.particulars = gr.HTML(elem_id="particulars", scale=2, min_width=280)
+                with gr.Column(scale=2, min_width=280):
+                    self.particulars = gr.HTML(elem_id="particulars")
                 with gr.Column(scale=3, min_width=280) as self.scored:
-                    self.plot = gr.LinePlot(label="Metrics by threshold", elem_id="thresholds")
+                    self.plot = gr.HTML(elem_id="thresholds")
                     self.calibrate = gr.Button(size="md")
-                    self.calibrated = gr.HTML(elem_id="calibrated")
             self.cases = gr.HTML(elem_id="cases")
 
         parts = [*self.boards.values(), *vars(self).values()]
@@ -104,15 +107,13 @@ class Results:
         self.calibrate.click(self.on_calibrate, visit, self.outputs, **QUIET)
 
     def cleared(self, table: str = board_html.EMPTY) -> Updates:
-        return {self.table: table} | dict.fromkeys(
-            [self.sweep, self.below], gr.update(visible=False)
-        )
+        return {self.table: table, self.sweep: "", self.below: gr.update(visible=False)}
 
     def shown(self, visit: Visit, board: Board, extension: str) -> Updates:
         visit.board = board
         if not board.systems:
             return {self.table: board_html.standings(board)}
-        visit.row = board.order[0]
+        visit.row = min(board.order, key=lambda name: board.system(name).kind == "baseline")
         return self.whole(visit) | self.on_format(visit, extension)
 
     def whole(self, visit: Visit) -> Updates:
@@ -143,9 +144,8 @@ class Results:
             self.name: visit.row,
             self.particulars: board_html.particulars(board, analysis),
             self.scored: gr.update(visible=has_scores),
-            self.plot: threshold_plot(analysis) if has_scores else gr.skip(),
+            self.plot: threshold_plot(analysis) if has_scores else "",
             self.calibrate: f"Calibrate on {analysis.calibration_size} of these",
-            self.calibrated: "",
             self.cases: board_html.cases(analysis),
         }
 
@@ -179,6 +179,5 @@ class Results:
         analysis = visit.analysis()
         result = analysis.calibrate()
         return {
-            self.plot: threshold_plot(analysis, result),
-            self.calibrated: board_html.calibrated(analysis, result),
+            self.plot: threshold_plot(analysis, result) + board_html.calibrated(analysis, result)
         }

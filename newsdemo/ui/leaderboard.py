@@ -14,7 +14,7 @@ from newsdemo.errors import UserError
 from newsdemo.files.limits import MAX_UPLOAD_MEGABYTES, MAX_UPLOAD_ROWS
 from newsdemo.methods import METHODS
 from newsdemo.records import Task
-from newsdemo.scoring.jobs import PUBLIC_SECONDS, Job, Jobs
+from newsdemo.scoring.jobs import PUBLIC_JOBS, PUBLIC_SECONDS, Job, Jobs
 from newsdemo.scoring.plans import Plan, estimate, uploaded_gold
 from newsdemo.scoring.systems import methods_for
 from newsdemo.scoring.tables import duration
@@ -35,7 +35,6 @@ EXAMPLE_FILES = {
     "Example: headlines": "articles.jsonl",
     "Example: headline selection": "headline-pairs.jsonl",
 }
-JOBS_AT_ONCE = 4
 REFRESH_SECONDS = 0.4
 
 
@@ -50,18 +49,24 @@ class Leaderboard:
         self.visit = gr.State(Visit())
         self.visitor = gr.BrowserState("")  # the same in all of a browser's tabs
         gr.HTML(f'<p class="intro">{INTRO}</p>')
-        with gr.Row():
+        with gr.Row(elem_classes="upload", equal_height=True):
             self.gold = gr.File(label="Gold file", elem_id="gold")
             self.submissions = gr.File(
                 label="Submissions (optional)", file_count="multiple", elem_id="submissions"
             )
         self.summary = gr.HTML(f'<p class="muted">{FORMATS}</p>', elem_id="gold-summary")
-        with gr.Row(elem_classes="examples"):
+        with gr.Row(elem_classes="chips"):
             examples = {file: gr.Button(name, size="sm") for name, file in EXAMPLE_FILES.items()}
-        self.methods = gr.CheckboxGroup(label="Our methods", visible=False)
+        self.methods = gr.CheckboxGroup(
+            label="Our methods",
+            info="With rough run times. Trivial baselines are always added.",
+            visible=False,
+        )
         with gr.Accordion("More options", open=False) as self.more:
             self.articles = gr.File(
-                label="Articles (url, title, text) for a gold of URLs", elem_id="articles"
+                label="Articles (url, title, text) for a gold of URLs",
+                elem_id="articles",
+                elem_classes="upload",
             )
             self.swept = gr.Dropdown(
                 label="Plot ROUGE against the sentences read, 1 to 10",
@@ -69,9 +74,10 @@ class Leaderboard:
                 filterable=False,
                 visible=False,
             )
+            gr.HTML(board_html.glossary(METHODS.values()))
         with gr.Row():
-            self.score = gr.Button("Score", variant="primary", interactive=False)
-            self.cancel = gr.Button("Cancel", variant="stop", visible=False)
+            self.score = gr.Button("Score", variant="primary", interactive=False, scale=3)
+            self.cancel = gr.Button("Cancel", visible=False)
         self.status = gr.HTML(elem_id="job")
         self.sample = gr.Button(visible=False)
         own = [self.visitor, self.summary, self.methods, self.more, self.swept]
@@ -83,7 +89,7 @@ class Leaderboard:
         read |= {"outputs": outputs, **QUIET}
         asked = {self.visit, self.visitor, self.submissions, self.methods, self.swept}
         run = {"inputs": asked | {self.results.format}, "outputs": outputs, **QUIET}
-        run |= {"concurrency_id": "leaderboard jobs", "concurrency_limit": JOBS_AT_ONCE}
+        run |= {"concurrency_id": "leaderboard jobs", "concurrency_limit": 2 * PUBLIC_JOBS}
         files = (self.gold, self.articles)
         changes = [event for file in files for event in (file.upload, file.clear)]
         gr.on(changes, trigger_mode="always_last", **read)
@@ -186,7 +192,7 @@ class Leaderboard:
 
     def buttons(self, busy: bool) -> Updates:
         return {
-            self.score: gr.update(visible=not busy),
+            self.score: gr.update(interactive=not busy),
             self.cancel: gr.update(visible=busy),
             self.sample: gr.update(visible=False),
         }
