@@ -1,6 +1,7 @@
 """The `newsdemo` command. Each command imports what it needs, so that `--help` is instant."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -26,6 +27,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         options = parser().parse_args(arguments)
         options.run(options)
@@ -191,7 +194,7 @@ def in_chunks(
     from tqdm import tqdm
 
     # Reading is cheap beside the model. A first pass finds a broken row before any work is done.
-    total = sum(1 for _ in read(path)) if path.is_file() else None
+    total = sum(1 for _ in read(path))
     items = read(path)
     with tqdm(total=total, unit=unit, delay=2) as bar:
         while chunk := list(islice(items, size)):

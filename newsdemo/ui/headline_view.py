@@ -5,20 +5,12 @@ from html import escape
 from newsdemo.headlines.excerpt import Excerpt, Headline
 from newsdemo.headlines.support import rests_on
 from newsdemo.records import Story
-from newsdemo.scoring.headlines import headline_metrics
+from newsdemo.scoring.headlines import METRICS, headline_metrics
 from newsdemo.text.sentences import passages, sentences
 from newsdemo.text.spelling import is_russian
 from newsdemo.ui import markup
 
 FEWEST_WORDS = 12
-METRICS = {
-    "rouge": "ROUGE",
-    "rouge_1": "ROUGE-1",
-    "rouge_2": "ROUGE-2",
-    "rouge_l": "ROUGE-L",
-    "bleu": "BLEU",
-    "word_bleu": "Word BLEU",
-}
 
 
 def result(story: Story, written: Headline, asked: int, real: str, signature: str) -> str:
@@ -64,7 +56,8 @@ def checked(written: Headline) -> str:
 def scores(title: str, known: list[str]) -> str:
     values = headline_metrics([title], [known])
     cells = "".join(
-        f"<div><dt>{label}</dt><dd>{values[name]:.2f}</dd></div>" for name, label in METRICS.items()
+        f"<div><dt>{label}</dt><dd>{values[name]:.2f}</dd></div>"
+        for name, label in METRICS.titles.items()
     )
     note = "Overlap from 0 to 1. BLEU counts characters, as the shared task's does."
     return (
