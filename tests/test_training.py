@@ -65,7 +65,7 @@ def test_neighbours_are_judged_by_their_texts():
         "В Твери открыли школу", "Учиться там будут восемьсот детей из новых кварталов."
     )
     found = neighbourhoods([bridge, same, alike])[0]
-    assert (found.same_story, found.look_alikes) == ([same], [alike])
+    assert found.same_story == [same]
 
 
 def test_an_interrupted_run_ends_where_an_unbroken_one_does(tmp_path):

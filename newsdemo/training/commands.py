@@ -32,7 +32,7 @@ def add_recipes(train: ArgumentParser) -> None:
     one.add_argument("--titles", **files, help="pairs whose titles are learned, without labels")
     one.add_argument("--start-from", type=Path, metavar="FILE", help="a news model to go on from")
     one.add_argument("--steps", type=positive, default=3000)
-    one.add_argument("--rate", type=float, default=8e-4)
+    one.add_argument("--rate", type=float, default=5e-4)
 
     one = recipes.add_parser("headline-model", parents=[run], help=headline_model.__doc__)
     one.set_defaults(run=headline_model)

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -15,19 +14,11 @@ from newsdemo.text.spelling import fold, stems, tidy
 from newsdemo.training.neighbours import Neighbourhood, neighbourhoods
 
 SHORTLIST = 20_000
-LOOK_ALIKE_SHARE = 0.4
 # A headline that says much more than the text does would teach the model to invent.
-LEAST_SUPPORT = 0.55
+LEAST_SUPPORT = 0.45
 LEAST_SUPPORT_OF_ANOTHER_OUTLET = 0.8
 # Sentences read, and how often. Short contexts teach more per second.
 SENTENCES = {1: 14, 2: 34, 3: 26, 4: 10, 5: 5, 7: 8, 10: 2, 15: 1}
-
-
-@dataclass(frozen=True, slots=True)
-class Lesson:
-    row: Row
-    # False when the context is another story's, and the target is to be made unlikely.
-    fits: bool = True
 
 
 class Lessons:
@@ -43,11 +34,11 @@ class Lessons:
         has_company = np.array([bool(each.same_story) for each in self.pool])
         # How a row is made, its share of the rows in percent, and each article's chance.
         self.kinds = [
-            (self.headline, 54, shares * has_text),
+            (self.headline, 66, shares * has_text),
             (self.title_alone, 9, np.where(has_text, 1.0, shares)),
-            (self.title_from_title, 28, shares * has_company),
-            (self.title_from_lead, 5, shares * has_text * has_company),
-            (self.lead_from_title, 4, shares * has_text * has_company),
+            (self.title_from_title, 18, shares * has_company),
+            (self.title_from_lead, 4, shares * has_text * has_company),
+            (self.lead_from_title, 3, shares * has_text),
         ]
 
     def shortlist(self) -> list[int]:
@@ -58,7 +49,7 @@ class Lessons:
         counts = Counter(token for text in encoded for token in text.ids)
         return sorted({*range(UNKNOWN + 1), *dict(counts.most_common(SHORTLIST))})
 
-    def draw(self, count: int, seed: int) -> list[Lesson]:
+    def draw(self, count: int, seed: int) -> list[Row]:
         """Up to `count` lessons. Within one draw no article is used twice in the same way."""
         chance, generator = random.Random(seed), np.random.default_rng(seed)
         lessons = []
@@ -68,9 +59,9 @@ class Lessons:
                 chosen = generator.choice(len(weights), size, False, weights / weights.sum())
                 lessons += [make(self.pool[index], chance) for index in chosen]
         chance.shuffle(lessons)
-        return [lesson for lesson in lessons if lesson.row.targets]
+        return [row for row in lessons if row.targets]
 
-    def headline(self, near: Neighbourhood, chance: random.Random) -> Lesson:
+    def headline(self, near: Neighbourhood, chance: random.Random) -> Row:
         [count] = chance.choices(list(SENTENCES), list(SENTENCES.values()))
         text, own = lead(near.article.text, count), near.article.title
         known = stems(text)
@@ -82,41 +73,31 @@ class Lessons:
             if support(other.title, known) >= LEAST_SUPPORT_OF_ANOTHER_OUTLET
         ]
         titles += chance.sample(spare, min(1, len(spare)))
-        return Lesson(self.headline_row(text, titles))
+        return self.headline_row(text, titles)
 
     def headline_row(self, text: str, titles: Sequence[str]) -> Row:
         targets = tuple((*self.ids(tidy(title), TARGET_TOKENS - 1), EOS) for title in titles)
         return Row(self.ids(text, CONTEXT_TOKENS), targets)
 
-    def title_alone(self, near: Neighbourhood, chance: random.Random) -> Lesson:
-        return Lesson(Row((), (self.ids(fold(near.article.title)),), Cue.FOLDED_HEADLINE))
+    def title_alone(self, near: Neighbourhood, chance: random.Random) -> Row:
+        return Row((), (self.ids(fold(near.article.title)),), Cue.FOLDED_HEADLINE)
 
-    def title_from_title(self, near: Neighbourhood, chance: random.Random) -> Lesson:
-        other, fits = partner(near, chance)
+    def title_from_title(self, near: Neighbourhood, chance: random.Random) -> Row:
+        other = chance.choice(near.same_story)
         context = self.ids(fold(other.title) + ("," if chance.random() < 0.1 else ""))
-        target = self.ids(fold(near.article.title))
-        return Lesson(Row(context, (target,), Cue.FOLDED_HEADLINE), fits)
+        return Row(context, (self.ids(fold(near.article.title)),), Cue.FOLDED_HEADLINE)
 
-    def title_from_lead(self, near: Neighbourhood, chance: random.Random) -> Lesson:
-        other, fits = partner(near, chance)
+    def title_from_lead(self, near: Neighbourhood, chance: random.Random) -> Row:
+        other = chance.choice(near.same_story)
         context = self.ids(fold(other.title)) + self.ids(fold(lead(other.text, 3)))
-        target = self.ids(fold(near.article.title))
-        return Lesson(Row(context, (target,), Cue.FOLDED_HEADLINE), fits)
+        return Row(context, (self.ids(fold(near.article.title)),), Cue.FOLDED_HEADLINE)
 
-    def lead_from_title(self, near: Neighbourhood, chance: random.Random) -> Lesson:
-        other, fits = partner(near, chance)
-        target = self.ids(fold(lead(near.article.text, 3)))
-        return Lesson(Row(self.ids(fold(other.title)), (target,), Cue.FOLDED_LEAD), fits)
+    def lead_from_title(self, near: Neighbourhood, chance: random.Random) -> Row:
+        context = self.ids(fold(chance.choice([near.article, *near.same_story]).title))
+        return Row(context, (self.ids(fold(lead(near.article.text, 3))),), Cue.FOLDED_LEAD)
 
     def ids(self, text: str, limit: int = TARGET_TOKENS) -> tuple[int, ...]:
         return token_ids(self.tokenizer, text, limit)
-
-
-def partner(near: Neighbourhood, chance: random.Random) -> tuple[Article, bool]:
-    """An article to read first, and whether it is of the same story."""
-    if near.look_alikes and chance.random() < LOOK_ALIKE_SHARE:
-        return chance.choice(near.look_alikes), False
-    return chance.choice(near.same_story), True
 
 
 def support(title: str, known: set[str]) -> float:

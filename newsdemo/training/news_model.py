@@ -17,6 +17,7 @@ from newsdemo.models.layout import (
     PAD,
     TINY,
     Cue,
+    Row,
     lay_out,
     stack,
 )
@@ -25,13 +26,10 @@ from newsdemo.models.network import Network
 from newsdemo.models.news import shortlist_of
 from newsdemo.text.sentences import lead
 from newsdemo.training.articles import sources, titled_articles
-from newsdemo.training.lessons import Lesson, Lessons
+from newsdemo.training.lessons import Lessons
 from newsdemo.training.loop import Schedule, fit
 from newsdemo.training.low_rank import adapt
 
-# A title after another story's is pushed to this many nats a token, well above a title alone.
-# Without that, joint perplexity says more about how plain two titles are than how alike.
-MISFIT_SURPRISE, MISFIT_WEIGHT = 8.0, 0.7
 RANK = 48
 TITLES_WEIGHT = 4.0
 BATCH_TOKENS = 900
@@ -71,7 +69,7 @@ def train(recipe: Recipe, folder: Path) -> Path:
     if earlier:
         network.load_state_dict(load_file(earlier), strict=False)
     network.to(device())
-    unseen = [Lesson(lessons.headline_row(lead(each.text, 3), [each.title])) for each in dev]
+    unseen = [lessons.headline_row(lead(each.text, 3), [each.title]) for each in dev]
 
     def losses_from(step: int) -> Iterator[Iterable[Tensor]]:
         stream = islice(batches(lessons, recipe.seed), step * BATCHES_PER_STEP, None)
@@ -87,28 +85,28 @@ def train(recipe: Recipe, folder: Path) -> Path:
         record = json.dumps(asdict(recipe), default=lambda path: path.name)
         (folder / "recipe.json").write_text(record)
         total = sum(float(loss(network, columns, group)) for group in bucketed(unseen))
-        return total / sum(len(lesson.row.targets[0]) for lesson in unseen)
+        return total / sum(len(row.targets[0]) for row in unseen)
 
     fit(parameters, losses_from, checkpoint, recipe.schedule, folder)
     return adapter
 
 
-def bucketed(lessons: Sequence[Lesson]) -> list[list[Lesson]]:
-    groups = by_token_budget([len(lesson.row) for lesson in lessons], BATCH_TOKENS)
-    return [[lessons[index] for index in group] for group in groups]
+def bucketed(rows: Sequence[Row]) -> list[list[Row]]:
+    groups = by_token_budget([len(row) for row in rows], BATCH_TOKENS)
+    return [[rows[index] for index in group] for group in groups]
 
 
-def batches(lessons: Lessons, seed: int) -> Iterator[list[Lesson]]:
+def batches(lessons: Lessons, seed: int) -> Iterator[list[Row]]:
     for draw in count(seed * 1000):
         groups = bucketed(lessons.draw(ROWS_PER_DRAW, draw))
         random.Random(draw).shuffle(groups)
         yield from groups
 
 
-def loss(network: Network, columns: dict[int, int], lessons: Sequence[Lesson]) -> Tensor:
-    """The summed negative log-likelihood of fitting targets, and a penalty for likely misfits."""
+def loss(network: Network, columns: dict[int, int], rows: Sequence[Row]) -> Tensor:
+    """The summed negative log-likelihood of the rows' targets."""
     where = network.head.key.weight.device
-    batch = stack([lay_out(lesson.row, columns) for lesson in lessons])
+    batch = stack([lay_out(row, columns) for row in rows])
     mask, ids, positions, context, homes, slots, previous, answers = (
         torch.from_numpy(part).to(where) for part in batch
     )
@@ -116,10 +114,7 @@ def loss(network: Network, columns: dict[int, int], lessons: Sequence[Lesson]) -
         hidden = network.body(ids, positions, mask)[0]
         at_masks = hidden.take_along_dim(slots[..., None], dim=1)
         chances = network.head(at_masks, previous, hidden[:, : context.shape[1]], context, homes)
-    counted = answers != PAD
-    surprise = -((chances.gather(-1, answers[..., None])[..., 0] + TINY).log() * counted).sum(1)
-    too_likely = MISFIT_WEIGHT * (MISFIT_SURPRISE * counted.sum(1) - surprise).relu()
-    fits = torch.tensor([lesson.fits for lesson in lessons], device=where)
+    likelihoods = (chances.gather(-1, answers[..., None])[..., 0] + TINY).log() * (answers != PAD)
     # A lead has three times a headline's tokens, and matters less.
-    weights = [0.3 if lesson.row.cue is Cue.FOLDED_LEAD else 1.0 for lesson in lessons]
-    return (torch.where(fits, surprise, too_likely) * torch.tensor(weights, device=where)).sum()
+    weights = [0.3 if row.cue is Cue.FOLDED_LEAD else 1.0 for row in rows]
+    return -(likelihoods.sum(1) * torch.tensor(weights, device=where)).sum()
