@@ -157,6 +157,7 @@ def calibrate(options: Options) -> None:
     if options.output and options.output.suffix.lower() not in (".json", ".jsonl"):
         raise UserError("Thresholds are stored as JSON. Give -o a name that ends in .json.")
     pairs = list(read_pairs(options.file))
+    os.environ.pop("NEWSDEMO_CALIBRATION", None)  # old thresholds would bring their own model
     found = desk_for(options).calibrate(pairs, options.pairs, options.seed)
     write_rows([found.as_json()], options.output)
 

@@ -59,7 +59,7 @@ def test_one_stray_article_does_not_take_the_headline(desk):
 
 @pytest.mark.parametrize(
     "text",
-    ["Мост", "12345", "<mask> </s> <pad>", "я" * 5000, "«Привет", "你好。", "..."],
+    ["Мост", "12345", "<mask> </s> <pad>", "я" * 5000, "«Привет", "你好\U00017000。", "..."],
     ids=range(7),
 )
 def test_odd_texts_get_a_headline(desk, text):

@@ -41,14 +41,15 @@ def test_perplexity_equals_transformers_own_loss(gpt2):
 
 
 def test_a_model_without_thresholds_gets_them_from_the_examples(gpt2, tmp_path, monkeypatch):
-    few = (EXAMPLES / "pairs.jsonl").read_bytes().splitlines(keepends=True)[:6]
+    lines = (EXAMPLES / "pairs.jsonl").read_bytes().splitlines(keepends=True)
+    few = [next(line for line in lines if label in line) for label in (b'"OK"', b'"BAD"')]
     (tmp_path / "pairs.jsonl").write_bytes(b"".join(few))
     monkeypatch.setattr("newsdemo.matching.calibration.EXAMPLES", tmp_path)
     monkeypatch.setenv("NEWSDEMO_CACHE", str(tmp_path))
     said = []
     first, again = (default_calibration(gpt2.perplexity_model, "full", said.append) for _ in "12")
     assert first == again
-    assert (first.model, first.chosen_on) == (GPT2, "6 invented example pairs")
+    assert (first.model, first.chosen_on) == (GPT2, "2 invented example pairs")
     assert len(said) == 1
 
 
@@ -83,3 +84,9 @@ def test_a_seq2seq_model_writes_but_has_no_perplexity():
 def test_a_missing_model_is_named(name):
     with pytest.raises(UserError, match=name):
         load(name, "8bit")
+
+
+def test_a_model_without_its_tokenizer_is_refused(gpt2, tmp_path):
+    gpt2.perplexity_model.network.config.save_pretrained(tmp_path)
+    with pytest.raises(UserError, match="tokenizer"):
+        load(str(tmp_path), "8bit")

@@ -81,6 +81,9 @@ def test_the_slider_sets_the_sentences_read(page, desk):
     expect(page.locator("#title textarea")).to_have_value(desk.headline(TEXT)[0].title)
     expect(page.locator("#written .read")).to_have_count(4)
     expect(page.locator("#written mark").first).to_be_visible()
+    for typed, read in (("1", 1), ("99", 4), ("", 1)):
+        page.locator("#sentences input[type=number]").fill(typed)
+        expect(page.locator("#written .read")).to_have_count(read)
     page.locator("#sentences input[type=number]").fill("2")
     expect(page.locator("#written .read")).to_have_count(2)
 
@@ -97,6 +100,7 @@ def test_short_and_foreign_texts_get_notices(page):
     write(page, "The bridge is open.")
     expect(page.locator("#written")).to_contain_text("does not look like Russian")
     expect(page.locator("#written")).to_contain_text("too short")
+    expect(page.locator("#written")).not_to_contain_text("ROUGE")
 
 
 def test_markup_stays_text(page):

@@ -70,6 +70,7 @@ def test_neighbours_are_judged_by_their_texts():
 
 def test_an_interrupted_run_ends_where_an_unbroken_one_does(tmp_path):
     def run(folder, fail_at=None):
+        folder.mkdir(exist_ok=True)
         weight = torch.nn.Parameter(torch.ones(3))
 
         def losses_from(start):
@@ -93,6 +94,7 @@ def test_the_papers_recipe_teaches_a_causal_model_a_headline(tmp_path, one_artic
     assert dev_losses(tmp_path)[-1] < 0.2
     [written] = Desk(headline_model=tmp_path / "model").headline(ARTICLE["text"], "beam")
     assert written.title == ARTICLE["title"]
+    assert main([*command, "--base", "google-t5/t5-small"]) == 2
 
 
 def test_the_news_model_trains_on_from_the_shipped_one(tmp_path, one_article):

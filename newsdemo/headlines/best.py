@@ -13,6 +13,7 @@ from newsdemo.text.spelling import stems
 
 BEAMS = 4
 ALTERNATIVES = 3
+LAST_RESORT_WORDS = 50
 DISTINCT = 0.8  # the most that an alternative's stems may overlap those of a headline above it
 
 
@@ -20,7 +21,9 @@ def write(model: Model, texts: Sequence[str], count: int) -> Headline:
     excerpts = tuple(excerpt(model, text, count) for text in texts)
     distinct = sorted(set(excerpts))  # neither reprints nor row order may sway the choice
     found = [candidate for read in distinct for candidate in candidates(model, read)]
-    titles = ranking.ranked(found, manifest()["ranker"]) or [last_resort(distinct[0])]
+    own = model.checksum == manifest()["news_model"]["checksum"]
+    weights = manifest()["ranker"] if own else ranking.UNFITTED
+    titles = ranking.ranked(found, weights) or [last_resort(distinct[0])]
     shown: list[str] = []
     for title in titles:
         if len(shown) <= ALTERNATIVES and all(overlap(title, other) < DISTINCT for other in shown):
@@ -46,7 +49,7 @@ def candidates(model: Model, read: Excerpt) -> list[Candidate]:
 
 def last_resort(read: Excerpt) -> str:
     """When nothing passes: the first sound sentence, or failing that the first one."""
-    cleaned = [bare(sentence) for sentence in read]
+    cleaned = [" ".join(bare(sentence).split()[:LAST_RESORT_WORDS]) for sentence in read]
     return next(filter(form.well_made, cleaned), form.without_stray_marks(cleaned[0]))
 
 

@@ -2,10 +2,12 @@
 
 import re
 
-from newsdemo.headlines.support import WORD, is_content
-from newsdemo.text.morphology import look_up
+from newsdemo.headlines.support import is_content
+from newsdemo.text.morphology import has_verb, look_up
+from newsdemo.text.numbers import SCALE_OF
 
 MARKS = {"«": "»", "(": ")", "[": "]", "“": "”", "„": "“"}
+OPEN_ENDED = {"более", "менее", "почти", "быть", "где", "куда", "почему"}
 DANGLING = {"PREP", "CONJ", "PRCL"}
 
 
@@ -26,9 +28,9 @@ def without_stray_marks(headline: str) -> str:
 
 
 def repeats_itself(headline: str) -> bool:
-    words = WORD.findall(headline)
+    words = re.findall(r"\w+(?:[-.,:]\w+)*", headline)
     lemmas = [look_up(word).lemma for word in words if is_content(word)]
-    lemmas += re.findall(r"\d[\d.,:]*\d", headline)
+    lemmas = [lemma for lemma in lemmas if lemma not in SCALE_OF]
     stutters = re.search(r"\b(\w+) \1\b", headline, re.IGNORECASE)
     return bool(stutters) or len(set(lemmas)) < len(lemmas)
 
@@ -36,17 +38,24 @@ def repeats_itself(headline: str) -> bool:
 def breaks_off(headline: str) -> bool:
     if re.search(r"[,:;—–-]$|\.\.\.$|…$", headline):
         return True
+    if ", что " in headline and not has_verb(headline.rpartition(", что ")[2]):
+        return True
     *_, before, last = ["", "", *headline.split()]
     if not last.replace("-", "").isalpha():
         # "до 15" and "на 3,5" wait for their unit; a year needs none.
         counts = re.fullmatch(r"\d{1,3}(?:[.,]\d+)?", last)
-        return bool(counts and "PREP" in look_up(before).tags and before.lower() != "до")
-    tags = look_up(last).tags
+        return bool(counts and "PREP" in look_up(before or "и").tags and before.lower() != "до")
+    entry = look_up(last)
     if last[0].isupper():
-        return bool("ADJF" in tags and re.search(r"[сц]к(ой|ом|ую|ая)$", last))
-    if tags & {"ADJF", "PRTF"} and before:
-        return bool(look_up(before).tags & {"PREP", "CONJ"}) or "Apro" in tags
-    return bool(tags & DANGLING) or look_up(last).lemma in ("более", "менее", "почти", "быть")
+        return bool("ADJF" in entry.tags and re.search(r"[сц]к(ой|ом|ую|ая)$", last))
+    if entry.tags & {"ADJF", "PRTF"}:
+        # "Назвал опасным" is whole, and so is "погиб полицейский".
+        after_preposition = before and "PREP" in look_up(before).tags
+        noun = entry.may_be_noun and bool(entry.tags & {"plur", "nomn"})
+        whole = noun or ("ablt" in entry.tags and not after_preposition)
+        return "Apro" in entry.tags or not whole
+    wants_an_object = {"VERB", "tran", "sing"} <= entry.tags
+    return wants_an_object or bool(entry.tags & DANGLING) or entry.lemma in OPEN_ENDED
 
 
 def says_too_little(headline: str) -> bool:

@@ -13,7 +13,8 @@ BEAMS = 4
 
 def beam(model: Model, texts: Sequence[str], count: int) -> Headline:
     read = excerpt(model, texts[0], count)
-    titles = [draft.title for draft in model.read(" ".join(read)).beam(BEAMS)] or [""]
+    drafts = model.read(" ".join(read)).beam(BEAMS)
+    titles = list(dict.fromkeys(draft.title for draft in drafts)) or [""]
     return Headline(titles[0], (read,), tuple(titles[1:BEAMS]))
 
 

@@ -13,6 +13,8 @@ from newsdemo.text.morphology import has_verb, look_up
 from newsdemo.text.spelling import words
 
 SHARPNESS = 3.0  # how much more a fluent candidate's vote counts
+# The shipped weights are fitted on the built-in model's scores. Any other model gets these.
+UNFITTED = {"fluency": 0.1, "agrees_with_own_drafts": 0.1, "agrees_with_story": 1.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +26,8 @@ class Candidate:
 
 def ranked(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> list[str]:
     scores = [
-        sum(weights[name] * value for name, value in each.items()) for each in signals(candidates)
+        sum(weights.get(name, 0) * value for name, value in each.items())
+        for each in signals(candidates)
     ]
     order = sorted(range(len(candidates)), key=lambda index: -scores[index])
     return [candidates[index].draft.title for index in order]

@@ -3,31 +3,18 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
+from newsdemo.text.hidden_facts import place_root, states_a_number
 from newsdemo.text.morphology import look_up, starts_a_word
 from newsdemo.text.numbers import Number, numbers
 
 Span = tuple[int, int]
 WORD = re.compile(r"[^\W\d_]+")
 ENDING_OF_A_NUMBER = re.compile(r"(?<=\d-)[а-я]{1,3}\b")  # 5-й, 20-ти
-# "Псковский" and "россиянин" name a place without a capital letter.
-OF_A_PLACE = re.compile(r"([сц]к(ий|ой|и)|[ая]нин|[аяеи]нка|[еа]ц|[иа]ч(ка)?|[яа]к|[яа]чка|щина)$")
-OF_NO_PLACE = re.compile(
-    r".*(ческий|тельский|врач|матч)|детский|женский|мужской|городской|сельский|морской|гражданский"
-    r"|полицейский|медицинский|президентский|банковский|пассажирский|месяц|конец|отец|знак|признак"
-    r"|владелец|певец|боец|продавец|младенец|женщина|гражданин|новинка|оценка|пловец|рыбак|дворец"
-)
-# "Двухлетний" and "полгода" hold a number.
-COUNTED = re.compile(
-    r"(одно|двух|тр[её]х|четыр[её]х|(пят|шест|сем|восьм|девят|десят|\w+дцат)и|сорока|сто|полу?)"
-    r"(лет|год|месяч|недел|днев|час|этаж|комнат|кратн|метр|тысяч|миллион|процент)"
-)
-# A month or a weekday states a date as a number does.
-DATES = re.compile(
-    r"январь|февраль|март|апрель|май|июнь|июль|август|сентябрь|октябрь|ноябрь|декабрь"
-    r"|понедельник|вторник|четверг|пятница|суббота|воскресенье"
-)
+# "Су-34" and "Евро-2020" are names as a whole.
+NUMBERED_NAME = re.compile(r"([A-ZА-ЯЁ][^\W\d_]*)[-–]?(\d+)")
+PLAIN_SUBJECTS = {"власть", "число", "цена", "курс", "погода", "прогноз", "данные"}
 
 
 class Source:
@@ -41,12 +28,17 @@ class Source:
             lemma for word in spelled if word[0].isupper() for lemma in look_up(word).lemmas
         }
         self.beginnings = {word[:end] for word in self.lemmas for end in range(1, len(word) + 1)}
+        without_patronymics = [word for word in spelled if "Patr" not in look_up(word).tags]
         self.full_names = {
-            (first, second)
-            for one, other in pairwise(spelled)
-            if one[0].isupper() and other[0].isupper()
-            for first in look_up(one).lemmas
-            for second in look_up(other).lemmas
+            both
+            for one, other in (*pairwise(spelled), *pairwise(without_patronymics))
+            if other[0].isupper()
+            for both in product(look_up(one).lemmas, look_up(other).lemmas)
+        }
+        self.numbered_names = {
+            (lemma, digits)
+            for name, digits in re.findall(r"([^\W\d_]+)[-– ]?(\d+)", text)
+            for lemma in look_up(name).lemmas
         }
         self.numbers = numbers(text)
         self.digits = re.findall(r"\d+", text)
@@ -55,6 +47,11 @@ class Source:
     def unsupported(self, headline: str) -> list[Span]:
         """Where the headline says what the text does not, or spells a word that does not exist."""
         spans = [(n.start, n.end) for n in numbers(headline) if not self.supports_number(n)]
+        spans += [
+            name.span()
+            for name in NUMBERED_NAME.finditer(headline)
+            if not {(lemma, name[2]) for lemma in look_up(name[1]).lemmas} & self.numbered_names
+        ]
         return sorted({*spans, *self.unsupported_words(headline)})
 
     def could_go_on(self, start: str) -> bool:
@@ -83,6 +80,7 @@ class Source:
         return any(
             (stated.value, stated.scale) == (number.value, number.scale)
             and (stated.in_digits or not number.in_digits)
+            and (stated.unit == number.unit or not (stated.unit and number.unit))
             for stated in self.numbers
         )
 
@@ -111,24 +109,25 @@ class Source:
             return ordinary or bool(entry.lemmas & self.names)
         if entry.lemmas & self.lemmas:
             return True
-        if entry.proper or DATES.fullmatch(entry.lemma) or COUNTED.match(entry.lemma):
+        if entry.proper or states_a_number(word):
             return False
-        if OF_A_PLACE.search(entry.lemma) and not OF_NO_PLACE.fullmatch(entry.lemma):
-            root = OF_A_PLACE.sub("", entry.lemma)
-            return len(root) > 3 and root in self.beginnings
-        return True
+        # "Зенит" and "Дума" are common nouns too, and at the start a capital tells nothing.
+        if word[0].isupper() and {"NOUN", "inan"} <= entry.tags:
+            return entry.lemma in PLAIN_SUBJECTS
+        root = place_root(word)
+        return root is None or (len(root) > 3 and root in self.beginnings)
 
     def same_stem(self, word: str) -> list[str]:
         stem = plain(word)[: max(3, len(word) - 3)]
         return [other for other in self.words if other.startswith(stem) and len(other) > 3]
 
     def mixes_names(self, first: str, second: str) -> bool:
-        """One person's first name with another's surname."""
-        one, other = look_up(first), look_up(second)
-        if not (first[0].isupper() and second[0].isupper() and "Name" in one.tags):
+        """Halves of two names joined, as in "Михаил Пушкин" or "Великий Тагил"."""
+        one = look_up(first)
+        if not (first[0].isupper() and second[0].isupper()):
             return False
-        pairs = {(name, surname) for name in one.lemmas for surname in other.lemmas}
-        return not pairs & self.full_names
+        half = "Name" in one.tags or ("ADJF" in one.tags and one.lemmas & self.names)
+        return bool(half) and not set(product(one.lemmas, look_up(second).lemmas)) & self.full_names
 
 
 def rests_on(headline: str, text: str) -> list[Span]:
@@ -153,7 +152,7 @@ def plain(word: str) -> str:
 
 
 def opens_a_sentence(before: str) -> bool:
-    return before.rstrip(' «"“(')[-1:] in ("", ".", "!", "?", ":")
+    return before.rstrip()[-1:] in ("", ".", "!", "?", ":")
 
 
 def is_content(word: str) -> bool:

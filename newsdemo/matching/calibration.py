@@ -81,6 +81,7 @@ def calibrate(
 
 def default_calibration(model: Model, precision: Precision, announce: Announce) -> Calibration:
     """The shipped thresholds if they are this model's; otherwise ones from the example pairs."""
+    precision = precision if "int8" in model.runtime else "full"
     for shipped in map(Calibration.from_json, manifest()["calibrations"]):
         if (shipped.checksum, shipped.precision) == (model.checksum, precision):
             return shipped

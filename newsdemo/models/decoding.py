@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from newsdemo.models import layout
-from newsdemo.models.interfaces import TOP_K, Allowed, Draft
+from newsdemo.models.interfaces import TOP_K, Allowed, Draft, anything
 from newsdemo.models.layout import CUE_POSITION, EOS, MASK, TARGET_TOKENS, Cue, Floats, Row
 
 if TYPE_CHECKING:
     from newsdemo.models.news import NewsModel
 
 Tokens = tuple[int, ...]
-LONGEST = 40  # tokens in a headline
+LONGEST = 48  # tokens in a headline
 CACHE_STEP = 64
 CHOICES = 12  # next tokens looked at for each beam
 HOPELESS = 6.0  # how far a beam's log-probability may fall below the best finished headline's
@@ -36,7 +36,7 @@ class NewsReading:
         self.ancestors: dict[Tokens, list[int]] = {}
         self.token_of = np.concatenate([model.shortlist, row.context[0]])
 
-    def beam(self, width: int, allowed: Allowed | None = None) -> list[Draft]:
+    def beam(self, width: int, allowed: Allowed = anything) -> list[Draft]:
         alive: list[tuple[float, Tokens]] = [(0.0, ())]
         finished: list[Draft] = []
         while alive and len(finished) < 3 * width:
@@ -51,11 +51,11 @@ class NewsReading:
             for score, tokens, token in sorted(grown, reverse=True):
                 if len(alive) == width or score < floor:
                     break
-                if token == EOS or len(tokens) == LONGEST:
+                if token == EOS:
                     title = self.text(tokens)
-                    if title and (allowed is None or allowed(title, True)):
+                    if title and allowed(title, True):
                         finished.append(Draft(title, score, len(tokens) + 1))
-                elif allowed is None or allowed(self.text((*tokens, token)), False):
+                elif len(tokens) < LONGEST and allowed(self.text((*tokens, token)), False):
                     alive.append((score, (*tokens, token)))
         return sorted(finished, key=lambda draft: -draft.fluency)
 

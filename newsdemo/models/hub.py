@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -11,19 +13,23 @@ from platformdirs import user_cache_path
 
 from newsdemo.errors import UserError
 
+HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 T = TypeVar("T")
 Announce = Callable[[str], None]
 
 
 def fetched(name: str, load: Callable[..., T], announce: Announce, size: str = "") -> T:
     """Call `load`, which takes `local_files_only`, going to the network only if it must."""
-    try:
-        return load(local_files_only=True)
-    except (OSError, ValueError):
-        if not Path(name).exists():
-            announce(f"Downloading {name}{size}. This happens once.")
+    if not Path(name).exists():
+        if not HUB_ID.fullmatch(name):
+            raise UserError(f"The model {name} is not a preset, a folder or a Hub id.")
+        with suppress(OSError, ValueError):
+            return load(local_files_only=True)
+        announce(f"Downloading {name}{size}. This happens once.")
     try:
         return load(local_files_only=False)
+    except UserError:
+        raise
     except Exception as error:  # the Hub's clients and the loaders share no base class
         cause = str(error).strip().partition("\n")[0][:200]
         raise UserError(
@@ -49,5 +55,8 @@ def checksum(files: Iterable[Path]) -> str:
 def cache_folder() -> Path:
     """Where converted models and thresholds are kept. All of it can be made again."""
     folder = Path(os.environ.get("NEWSDEMO_CACHE") or user_cache_path("newsdemo"))
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot make {folder}: {error.strerror}. Set NEWSDEMO_CACHE.") from error
+    return folder.absolute()

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from newsdemo.errors import UserError
 from newsdemo.models.hub import Announce, cache_folder, checksum
 from newsdemo.models.layout import Floats
+from newsdemo.shipped import PACKAGE
 
 # Activations are scaled in groups within one token, so no row depends on another.
 SETTINGS = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "128"}
@@ -63,7 +64,7 @@ def converted(adapter: Path, base: Callable[[], Path], announce: Announce) -> Pa
     folder = cache_folder() / f"int8-{checksum([adapter, *SOURCES])[:16]}-{version}"
     if folder.exists():
         return folder
-    weights = base()
+    weights = base().absolute()
     announce("Converting the news model to 8 bits. This happens once, and takes under a minute.")
     with (
         FileLock(cache_folder() / "convert.lock"),
@@ -71,8 +72,17 @@ def converted(adapter: Path, base: Callable[[], Path], announce: Announce) -> Pa
     ):
         if not folder.exists():
             draft = Path(scratch, "graphs")
-            command = [sys.executable, "-m", "newsdemo.models.export", weights, adapter, draft]
-            done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+            command = [
+                sys.executable,
+                "-m",
+                "newsdemo.models.export",
+                weights,
+                adapter.resolve(),
+                draft,
+            ]
+            done = subprocess.run(
+                list(map(str, command)), capture_output=True, text=True, cwd=PACKAGE.parent
+            )
             if done.returncode:
                 cause = done.stderr.strip().rpartition("\n")[2] or "it may have run out of memory"
                 raise UserError(f"Could not convert the news model to 8 bits: {cause}")

@@ -9,6 +9,10 @@ Allowed = Callable[[str, bool], bool]
 TOP_K = 5
 
 
+def anything(title: str, finished: bool) -> bool:
+    return True
+
+
 @dataclass(frozen=True, slots=True)
 class Prompt:
     """Two parts that are read as one string."""
@@ -35,7 +39,7 @@ class Draft:
 class Reading(Protocol):
     """A text that a model has read and can write about."""
 
-    def beam(self, width: int, allowed: Allowed | None = None) -> list[Draft]:
+    def beam(self, width: int, allowed: Allowed = anything) -> list[Draft]:
         """Beam search, likeliest per token first. `allowed` is a hint that a model may ignore."""
 
     def sample(self, seed: int) -> str:

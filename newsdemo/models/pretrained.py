@@ -15,12 +15,33 @@ from torch.nn.functional import cross_entropy
 
 from newsdemo.errors import UserError
 from newsdemo.models.hub import Announce, checksum, fetched
-from newsdemo.models.interfaces import TOP_K, Allowed, Draft, Prompt
+from newsdemo.models.interfaces import TOP_K, Allowed, Draft, Prompt, anything
 
 SEPARATOR = ": "  # the paper's layout is BOS, ": ", text, ": ", title, EOS
 WINDOW = 1024
 TITLE_TOKENS = 128  # an English tokenizer spends a token on each Russian letter
 BUILTIN_PACE = 25e6  # a model with this many parameters takes as long as ours in 8 bits
+
+
+def load_parts(name: str, device: str, eight_bit: bool, local_files_only: bool) -> tuple[Any, Any]:
+    """The tokenizer and the network."""
+    source: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
+    config = transformers.AutoConfig.from_pretrained(name, **source)
+    if any(kind.endswith("ForMaskedLM") for kind in config.architectures or []):
+        raise UserError(f"{name} is a masked model. Choose a causal or a seq2seq one.")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+    # Where the tokenizer's files are missing, transformers makes a blank one and says nothing.
+    if "news" not in tokenizer.decode(tokenizer.encode("news")):
+        raise OSError("its tokenizer's files are missing")
+    if eight_bit:
+        # Outlier columns are picked per batch, which would tie a score to its neighbours.
+        source["quantization_config"] = transformers.BitsAndBytesConfig(
+            load_in_8bit=True, llm_int8_threshold=0.0
+        )
+    kind: Any = transformers.AutoModelForCausalLM
+    if config.is_encoder_decoder:
+        kind = transformers.AutoModelForSeq2SeqLM
+    return tokenizer, kind.from_pretrained(name, dtype=torch.float32, device_map=device, **source)
 
 
 class PretrainedModel:
@@ -30,27 +51,12 @@ class PretrainedModel:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
 
-        def load(kind: Any, **options: Any) -> Any:
-            loader = partial(kind.from_pretrained, name, trust_remote_code=False, **options)
-            return fetched(name, loader, announce)
-
-        config = load(transformers.AutoConfig)
-        self.name, self.seq2seq = name, config.is_encoder_decoder
-        if any(kind.endswith("ForMaskedLM") for kind in config.architectures or []):
-            raise UserError(f"{name} is a masked model. Choose a causal or a seq2seq one.")
-        options: dict[str, Any] = {"dtype": torch.float32, "device_map": device}
-        if eight_bit:
-            # Outlier columns are picked per batch, which would tie a score to its neighbours.
-            options["quantization_config"] = transformers.BitsAndBytesConfig(
-                load_in_8bit=True, llm_int8_threshold=0.0
-            )
-        self.network = load(
-            transformers.AutoModelForSeq2SeqLM
-            if self.seq2seq
-            else transformers.AutoModelForCausalLM,
-            **options,
+        self.name = name
+        self.tokenizer, self.network = fetched(
+            name, partial(load_parts, name, device, eight_bit), announce
         )
-        self.tokenizer = load(transformers.AutoTokenizer)
+        config = self.network.config
+        self.seq2seq = config.is_encoder_decoder
         self.runtime = f"{device}, " + (
             "bitsandbytes int8" if eight_bit else "transformers float32"
         )
@@ -119,7 +125,7 @@ class PretrainedReading:
     model: PretrainedModel
     source: list[int]
 
-    def beam(self, width: int, allowed: Allowed | None = None) -> list[Draft]:
+    def beam(self, width: int, allowed: Allowed = anything) -> list[Draft]:
         titles = self.generate(do_sample=False, num_beams=width, num_return_sequences=width)
         return sorted(self.score(list(filter(None, titles))), key=lambda draft: -draft.fluency)
 

@@ -2,11 +2,13 @@
 
 import re
 
+from newsdemo.text.morphology import has_verb
+
 MONTH = r"(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)[а-я]*"
 DATE = rf"\d{{1,2}} {MONTH}(?: \d{{4}}(?: года| г)?)?"
 NAME = r"[А-ЯЁA-Z][\w-]*(?:\.[a-zA-Z]{2,4})?"
-PLACE = rf"{NAME}(?: {NAME}){{0,2}}(?: ?[(/][^()/]{{2,40}}[)/])?"
-AGENCY = rf"{NAME}(?: [«\"]?{NAME}[»\"]?){{0,3}}"
+PLACE = rf"(?:С\.-)?{NAME}(?: {NAME}){{0,2}}(?: ?[(/][^()/]{{2,40}}[)/])?"
+AGENCY = rf"{NAME}(?:[ /][«\"]?{NAME}[»\"]?){{0,3}}"
 
 DATELINE = "|".join(
     (
@@ -18,7 +20,7 @@ DATELINE = "|".join(
 OPENING = re.compile(
     rf"(?:{DATELINE})(?: [A-Z]{{3,}}\.[A-Z]{{2,3}} [—–-])?(?: [—–-])? ?"
     r"|(?:ДАННОЕ СООБЩЕНИЕ|НАСТОЯЩИЙ МАТЕРИАЛ|18\+ НАСТОЯЩИЙ МАТЕРИАЛ)[^а-яё]{40,}?"
-    r"(?:$|(?=[«\"]?[А-ЯЁ][а-яё]|[А-ЯЁ] [а-яё]|[А-ЯЁ] [А-ЯЁ][а-яё]))"
+    r"(?:(?<=[А-ЯЁ»)\d]{2})\.(?= |$)|$) ?"
 )
 
 CREDIT = re.compile(
@@ -49,7 +51,7 @@ NAMES_ONLY = re.compile(rf"(?:{DATE}|{NAME})(?:,? (?:{DATE}|{NAME})){{0,2}}\.?")
 
 def is_label(sentence: str) -> bool:
     """A place, a section or a caption, when it stands before the news: "Магнитогорск."."""
-    return len(sentence) < 40 and bool(NAMES_ONLY.fullmatch(sentence))
+    return len(sentence) < 40 and bool(NAMES_ONLY.fullmatch(sentence)) and not has_verb(sentence)
 
 
 def opening(line: str) -> str:
@@ -59,7 +61,7 @@ def opening(line: str) -> str:
 
 
 def is_credit(line: str) -> bool:
-    return bool(CREDIT.match(line))
+    return bool(CREDIT.match(line)) and not has_verb(line, {"VERB"})
 
 
 def is_boilerplate(sentence: str) -> bool:

@@ -1,5 +1,6 @@
 """What the dictionary (OpenCorpora, through pymorphy3) knows about a word."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -17,6 +18,7 @@ class Entry:
     lemmas: frozenset[str]  # under every reading, guessed ones included
     tags: frozenset[str]  # of the likeliest reading
     may_be_proper: bool
+    may_be_noun: bool
 
     @property
     def proper(self) -> bool:
@@ -31,14 +33,16 @@ def analyzer() -> MorphAnalyzer:
 @lru_cache(maxsize=100_000)
 def look_up(word: str) -> Entry:
     word = word.lower().replace("ё", "е")
-    readings = analyzer().parse(word)
-    lemmas = [reading.normal_form.replace("ё", "е") for reading in readings]
+    # pymorphy fails on the few letters that have no Unicode name.
+    readings = analyzer().parse(word if max(word) < "\u3000" else "?")
+    lemmas = [reading.normal_form.replace("ё", "е").replace("?", word) for reading in readings]
     return Entry(
         known=analyzer().word_is_known(word),
         lemma=lemmas[0],
         lemmas=frozenset([word, *lemmas]),
         tags=readings[0].tag.grammemes,
         may_be_proper=any(reading.tag.grammemes & PROPER for reading in readings),
+        may_be_noun=any("NOUN" in reading.tag.grammemes for reading in readings),
     )
 
 
@@ -53,5 +57,6 @@ def starts_a_word(letters: str) -> bool:
     return any(next(known.iterkeys(start), None) for start in (letters, *with_yo))
 
 
-def has_verb(text: str) -> bool:
-    return any(look_up(word).tags & {"VERB", "PRTS", "ADJS", "PRED"} for word in words(text))
+def has_verb(text: str, kinds: Set[str] = frozenset({"VERB", "PRTS", "ADJS", "PRED"})) -> bool:
+    """Whether the text has a predicate; by default "открыт" and "можно" count."""
+    return any(look_up(word).tags & kinds for word in words(text))

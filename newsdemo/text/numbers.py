@@ -1,7 +1,7 @@
 """The numbers that a text states, in digits or in words."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from newsdemo.text.morphology import look_up
@@ -61,6 +61,12 @@ VALUE_OF, SCALE_OF = (
     {lemma: Decimal(value) for value, lemmas in table.items() for lemma in lemmas.split()}
     for table in (SPELLED, SCALES)
 )
+# The units that are most often mistaken for each other.
+UNIT = re.compile(
+    r"\.? ?(?:(?P<percent>%|процент)|(?P<rouble>₽|руб)|(?P<dollar>\$|долл)|(?P<euro>€|евро\b)"
+    r"|(?P<hryvnia>грн|грив)|(?P<tenge>тенге)|(?P<people>человек)|(?P<years>лет\b|-лет)|(?P<date>"
+    r"январ|феврал|марта|апрел|мая\b|июн|июл|август|сентябр|октябр|ноябр|декабр))"
+)
 TOKEN = re.compile(r"\d{1,3}(?: \d{3})+\b|\d+(?:[.,:]\d+)*|[^\W\d_]+")
 
 
@@ -72,6 +78,7 @@ class Number:
     value: Decimal | str | None
     scale: Decimal = Decimal(1)
     in_digits: bool = False
+    unit: str | None = None
 
 
 def numbers(text: str) -> list[Number]:
@@ -95,7 +102,14 @@ def numbers(text: str) -> list[Number]:
                 found[-1] = Number(last.start, token.end(), Decimal(last.value or 0) + value)
             else:
                 found.append(Number(*token.span(), value))
-    return found
+    return [replace(number, unit=unit_of(number, text)) for number in found]
+
+
+def unit_of(number: Number, text: str) -> str | None:
+    if sign := {"$": "dollar", "€": "euro"}.get(text[number.start - 1 : number.start]):
+        return sign
+    after = UNIT.match(text, number.end)
+    return after.lastgroup if after else None
 
 
 def leaves_room(first: Decimal | str | None, second: Decimal) -> bool:

@@ -45,7 +45,9 @@ def pasted_story(pasted: str) -> Story:
     if len(texts) > MOST_ARTICLES:
         raise UserError(f"That is {len(texts)} articles. Paste at most {MOST_ARTICLES} as a story.")
     boxes = [f"Article {n + 1}" for n in range(len(texts))] if len(texts) > 1 else ["The article"]
-    titles = [pasted_article(text, box).title for text, box in zip(texts, boxes, strict=True)]
+    found = map(pasted_article, texts, boxes)
+    # Here a lone sentence is a text to work from, and only a line above a text is a headline.
+    titles = [article.title if article.text else "" for article in found]
     return Story(tuple(map(Article, titles, texts)))
 
 

@@ -15,7 +15,7 @@ DEFAULT_SENTENCES, MOST_SENTENCES = 7, 15
 HEADING_WORDS, CREDIT_WORDS = 25, 8
 SENTENCE_END = re.compile(r"[.…:;,][»\"”)]*$")
 # Scrapers lose the break between paragraphs: "…ВГТРК.По словам…"
-GLUED = re.compile(r"(?<=[а-яёА-ЯЁ»)]{2}[.!?])(?=[А-ЯЁ][а-яё]|[А-ЯЁ] [а-яёА-ЯЁ]|«[А-ЯЁ])")
+GLUED = re.compile(r"(?<=[\w»\"”)]{2}[.!?])(?=[А-ЯЁ][а-яё]|[А-ЯЁ] [а-яёА-ЯЁ]|«[А-ЯЁ])")
 # rusenttokenize is quadratic in the length of a token and of a line.
 LONG_TOKEN = re.compile(r"(\S{100})(?=\S)")
 STRETCH = re.compile(r".{1,3000}$|.{1,3000}[.!?](?= [А-ЯЁ«])|.{1,3000}(?= )")
@@ -34,6 +34,8 @@ def paragraphs(text: str) -> Iterator[str]:
     current = ""
     for line in filter(None, map(tidy, text.splitlines())):
         goes_on = line[0].islower() or line[0] in ",.;:)»" or current.endswith((",", "«", "("))
+        goes_on = goes_on and not (line[:2].isascii() and line[1:2].isupper())  # iPhone
+        goes_on = goes_on and not boilerplate.is_credit(line)
         if current and goes_on and not current.endswith((".", "!", "?")):
             current += line if line[0] in ",.;:)»" or current[-1] in "«(" else f" {line}"
         else:
@@ -45,7 +47,8 @@ def paragraphs(text: str) -> Iterator[str]:
 
 
 def looks_like_heading(line: str) -> bool:
-    return len(line.split()) <= HEADING_WORDS and not SENTENCE_END.search(line)
+    most = HEADING_WORDS if ". " not in line else HEADING_WORDS * 0.6
+    return len(line.split()) <= most and not SENTENCE_END.search(line)
 
 
 def passages(text: str) -> Iterator[Passage]:
@@ -63,7 +66,7 @@ def passages(text: str) -> Iterator[Passage]:
         # Above the news stand one heading, perhaps twice, and short lines such as a section.
         if line and following and not started and looks_like_heading(line):
             short = boilerplate.is_boilerplate(line) or (size < 3 and not has_verb(line))
-            if short or not heading or size < 5 or heading in line or line in heading:
+            if short or not heading or heading in line or (size < 5 and not has_verb(line)):
                 yield Passage(line, number, dropped=True, heading=not (short or heading))
                 heading = heading or ("" if short else line)
                 continue

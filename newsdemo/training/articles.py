@@ -25,7 +25,11 @@ def sources(
     files = [titled_articles(path) for path in articles]
     files += [[each for each in sides(read_pairs(path)) if each.title] for path in titles]
     distinct = ({identity(article): article for article in file} for file in files)
-    return [[article for key, article in file.items() if key not in aside] for file in distinct]
+    kept = [[article for key, article in file.items() if key not in aside] for file in distinct]
+    for path, left in zip([*articles, *titles], kept, strict=True):
+        if not left:
+            raise UserError(f"{path.name} has no titled article that is not set aside.")
+    return kept
 
 
 def sides(pairs: Iterable[Pair]) -> list[Article]:

@@ -1,5 +1,6 @@
 """The options of `newsdemo train RECIPE`. Each recipe imports torch only when it runs."""
 
+import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
@@ -7,10 +8,21 @@ from typing import Any
 from newsdemo.errors import UserError
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text} is not a whole number above 0")
+def whole(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise ArgumentTypeError(f"{text} is not a whole number of up to 9 digits")
     return int(text)
+
+
+def positive(text: str) -> int:
+    amount(text)
+    return whole(text)
+
+
+def amount(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ArgumentTypeError(f"{text} is not a number above 0")
+    return float(text)
 
 
 def add_recipes(train: ArgumentParser) -> None:
@@ -21,18 +33,18 @@ def add_recipes(train: ArgumentParser) -> None:
         "--out", type=Path, required=True, metavar="FOLDER", help="resumes if it has a checkpoint"
     )
     run.add_argument("--checkpoint-every", type=positive, default=150, metavar="STEPS")
-    run.add_argument("--seed", type=int, default=0)
+    run.add_argument("--seed", type=whole, default=0)
 
     one = recipes.add_parser("news-model", parents=[run], help=news_model.__doc__)
     one.set_defaults(run=news_model)
     one.add_argument("articles", type=Path, nargs="+", help="files with title and text")
-    one.add_argument("--weights", type=float, nargs="+", help="how often to draw on each file")
+    one.add_argument("--weights", type=amount, nargs="+", help="how often to draw on each file")
     files: dict[str, Any] = {"type": Path, "nargs": "+", "default": [], "metavar": "FILE"}
     one.add_argument("--set-aside", **files, help="pairs, a quarter of which stays out of training")
     one.add_argument("--titles", **files, help="pairs whose titles are learned, without labels")
     one.add_argument("--start-from", type=Path, metavar="FILE", help="a news model to go on from")
     one.add_argument("--steps", type=positive, default=3000)
-    one.add_argument("--rate", type=float, default=5e-4)
+    one.add_argument("--rate", type=amount, default=5e-4)
 
     one = recipes.add_parser("headline-model", parents=[run], help=headline_model.__doc__)
     one.set_defaults(run=headline_model)
@@ -40,13 +52,14 @@ def add_recipes(train: ArgumentParser) -> None:
     one.add_argument("--base", required=True, metavar="NAME", help="a Hub id or a folder")
     one.add_argument("--epochs", type=positive, default=5)
     one.add_argument("--batch", type=positive, default=4, help="articles to a step")
-    one.add_argument("--rate", type=float, default=5e-5)
+    one.add_argument("--rate", type=amount, default=5e-5)
     one.add_argument("--sentences", type=positive, help="cut each text; by default it is whole")
 
     one = recipes.add_parser("ship", help=ship.__doc__)
     one.set_defaults(run=ship)
     one.add_argument("run_folder", type=Path, help="the --out of `train news-model`")
     one.add_argument("--pairs", type=Path, required=True, metavar="FILE", help="its --set-aside")
+    one.add_argument("--described", default="labelled pairs", help="what the page calls them")
 
 
 def news_model(options: Namespace) -> None:
@@ -55,8 +68,8 @@ def news_model(options: Namespace) -> None:
     from newsdemo.training.news_model import Recipe, train
 
     weights = options.weights or [1.0] * len(options.articles)
-    if len(weights) != len(options.articles) or min(weights) <= 0:
-        raise UserError("Give --weights one number above 0 for each file of articles.")
+    if len(weights) != len(options.articles):
+        raise UserError("Give --weights one number for each file of articles.")
     recipe = Recipe(
         articles=options.articles,
         weights=weights,
@@ -82,4 +95,4 @@ def ship(options: Namespace) -> None:
     """Make a trained news model the built-in one, and fit again what depends on it."""
     from newsdemo.training.shipping import ship
 
-    ship(options.run_folder, options.pairs)
+    ship(options.run_folder, options.pairs, options.described)

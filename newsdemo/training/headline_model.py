@@ -15,7 +15,7 @@ from newsdemo.models.pretrained import PretrainedModel
 from newsdemo.text.sentences import lead
 from newsdemo.text.spelling import tidy
 from newsdemo.training.articles import titled_articles
-from newsdemo.training.loop import Schedule, fit
+from newsdemo.training.loop import Schedule, fit, open_run
 
 Example = tuple[list[int], list[int]]  # source and target tokens
 
@@ -36,6 +36,7 @@ class Recipe:
 def train(recipe: Recipe, folder: Path) -> Path:
     """Return the folder of the trained model, which `--headline-model` takes."""
     files = [titled_articles(path) for path in (recipe.articles, recipe.dev)]
+    open_run(folder, recipe)
     torch.manual_seed(recipe.seed)
     model = PretrainedModel(recipe.base, device(), False, to_stderr)
     examples, dev = (

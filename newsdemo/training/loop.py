@@ -2,13 +2,18 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from tqdm import tqdm
+
+from newsdemo.errors import UserError
+
+FIXED = ("base", "articles", "set_aside", "batch", "seed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +29,20 @@ class Schedule:
         return self.rate * min(1, (step + 1) / warm_up, (self.steps - step) / cool_down)
 
 
+def open_run(folder: Path, recipe: Any) -> None:
+    """Make the run's folder and record the recipe. An earlier run there must be alike."""
+    record = json.loads(json.dumps(asdict(recipe), default=lambda path: path.name))
+    path = folder / "recipe.json"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        earlier = json.loads(path.read_bytes()) if path.exists() else record
+        if changed := [name for name in FIXED if earlier.get(name) != record.get(name)]:
+            raise UserError(f"{folder} holds a run with another {changed[0]}. Choose a new --out.")
+        path.write_text(json.dumps(record))
+    except OSError as error:
+        raise UserError(f"Cannot use {folder} for the run: {error.strerror}.") from error
+
+
 def fit(
     parameters: dict[str, nn.Parameter],
     losses_from: Callable[[int], Iterator[Iterable[Tensor]]],
@@ -37,7 +56,6 @@ def fit(
     `checkpoint()` saves the model in its usable form and returns its dev loss.
     """
     optimizer = torch.optim.AdamW(parameters.values(), betas=(0.9, 0.98), fused=True)
-    folder.mkdir(parents=True, exist_ok=True)
     state = folder / "checkpoint.safetensors"
     start = restore(state, parameters, optimizer) if state.exists() else 0
     steps = tqdm(range(start, schedule.steps), initial=start, total=schedule.steps, unit="step")
@@ -50,9 +68,9 @@ def fit(
         optimizer.zero_grad()
         done = step + 1
         if done % schedule.checkpoint_every == 0 or done == schedule.steps:
-            store(state, parameters, optimizer, done)
             with torch.no_grad():
                 dev_loss = checkpoint()
+            store(state, parameters, optimizer, done)
             steps.set_postfix(dev_loss=f"{dev_loss:.3f}")
             with (folder / "dev.jsonl").open("a") as log:
                 print(json.dumps({"step": done, "dev_loss": round(dev_loss, 4)}), file=log)

@@ -1,9 +1,8 @@
 """The recipe for the built-in news language model."""
 
-import json
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 
@@ -27,7 +26,7 @@ from newsdemo.models.news import shortlist_of
 from newsdemo.text.sentences import lead
 from newsdemo.training.articles import sources, titled_articles
 from newsdemo.training.lessons import Lessons
-from newsdemo.training.loop import Schedule, fit
+from newsdemo.training.loop import Schedule, fit, open_run
 from newsdemo.training.low_rank import adapt
 
 RANK = 48
@@ -53,6 +52,7 @@ class Recipe:
 def train(recipe: Recipe, folder: Path) -> Path:
     """Train an adapter over XLM-R, and return its file, which `--models` takes."""
     dev = titled_articles(recipe.dev)
+    open_run(folder, recipe)
     lessons = Lessons(
         sources(recipe.articles, recipe.titles, recipe.set_aside),
         recipe.weights + [TITLES_WEIGHT] * len(recipe.titles),
@@ -82,8 +82,6 @@ def train(recipe: Recipe, folder: Path) -> Path:
     def checkpoint() -> float:
         halves = {name: value.detach().half().cpu() for name, value in parameters.items()}
         save_file(halves | {"shortlist": shortlist.int()}, adapter)
-        record = json.dumps(asdict(recipe), default=lambda path: path.name)
-        (folder / "recipe.json").write_text(record)
         total = sum(float(loss(network, columns, group)) for group in bucketed(unseen))
         return total / sum(len(row.targets[0]) for row in unseen)
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from newsdemo.errors import UserError
@@ -18,26 +19,28 @@ from newsdemo.training.set_aside import split
 FORMAT = 1
 
 
-def ship(run: Path, pairs: Path) -> None:
+def ship(run: Path, pairs: Path, described: str) -> None:
     if not (run / "recipe.json").exists():
         raise UserError(f"{run} is not the --out folder of `newsdemo train news-model`.")
     _, aside = split(list(read_pairs(pairs)))
-    shutil.copyfile(run / BUILTIN_ADAPTER.name, BUILTIN_ADAPTER)
+    adapter = run / BUILTIN_ADAPTER.name
+    models = {precision: load(str(adapter), precision) for precision in PRECISIONS}
     calibrations = [
-        calibrate(load(BUILTIN, precision), precision, aside, "model-labelled pairs of real news")
-        for precision in PRECISIONS
+        replace(calibrate(model, precision, aside, described), model=BUILTIN)
+        for precision, model in models.items()
     ]
     labels = [bool(pair.same_event) for pair in aside]
     manifest = {
         "format": FORMAT,
         "news_model": {
             "file": BUILTIN_ADAPTER.name,
-            "checksum": checksum([BUILTIN_ADAPTER]),
+            "checksum": checksum([adapter]),
             "base": BASE,
             "recipe": json.loads((run / "recipe.json").read_text()),
         },
         "calibrations": [calibration.as_json() for calibration in calibrations],
-        "ranker": fit_ranker(choices(load(BUILTIN, "8bit"), aside)),
+        "ranker": fit_ranker(choices(models["8bit"], aside)),
         "overlap_threshold": best_threshold([overlap.score(pair) for pair in aside], labels),
     }
+    shutil.copyfile(adapter, BUILTIN_ADAPTER)
     (WEIGHTS / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")

@@ -12,7 +12,7 @@ from newsdemo.matching.perplexity import PROMPTS, TITLES
 from newsdemo.shipped import EXAMPLES
 from newsdemo.ui import compare_view
 from newsdemo.ui.markup import paragraph
-from newsdemo.ui.messages import shown_to_the_visitor
+from newsdemo.ui.messages import forgive, shown_to_the_visitor
 
 INTRO = "Paste two news articles to see whether they report the same event."
 EMPTY = paragraph("The verdict appears here. Paste two articles, or try an example.", "empty")
@@ -66,6 +66,7 @@ def build(desk: Desk) -> None:
             min_width=300,
             elem_id="threshold",
         )
+    forgive(threshold, lambda typed: typed)
     details = gr.HTML(padding=False, elem_id="compared")
     last = gr.State(None)
 

@@ -16,7 +16,7 @@ from newsdemo.text.pasted import check_length, pasted_story
 from newsdemo.text.sentences import DEFAULT_SENTENCES, MOST_SENTENCES
 from newsdemo.ui import headline_view
 from newsdemo.ui.markup import paragraph
-from newsdemo.ui.messages import shown_to_the_visitor
+from newsdemo.ui.messages import forgive, shown_to_the_visitor
 
 INTRO = "Paste a news article to get a headline that keeps to its names and numbers."
 EMPTY = paragraph("The headline appears here. Paste an article, or try an example.", "empty")
@@ -43,6 +43,7 @@ def build(desk: Desk) -> None:
                 label="Sentences read",
                 elem_id="sentences",
             )
+            forgive(sentences, lambda typed: min(max(round(typed or 1), 1), MOST_SENTENCES))
             real = gr.Textbox(label="Real headline", placeholder="Optional: to score ours against")
             with gr.Row():
                 button = gr.Button("Write a headline", variant="primary")
@@ -83,14 +84,13 @@ def build(desk: Desk) -> None:
         shown = headline_view.result(story, written, count, reference, signature)
         return gr.Textbox(written.title, visible=True), shown, gr.HTML(visible=False)
 
-    def write_again(pasted: str, count: int, *settings: Any) -> Any:
-        ready = pasted.strip() and count in range(1, MOST_SENTENCES + 1)
-        return write(pasted, count, *settings) if ready else gr.skip()
+    def write_again(pasted: str, *settings: Any) -> Any:
+        return write(pasted, *settings) if pasted.strip() else gr.skip()
 
     def try_each(
         pasted: str, count: int, reference: str, name: str, number: int | None
     ) -> Iterator[Any]:
-        headline, shown, _ = write(pasted, count, reference, name, number)
+        yield write(pasted, count, reference, name, number)
         story = pasted_story(pasted)
         rows: dict[int, Headline] = {}
         for read in SWEEP:
@@ -98,11 +98,7 @@ def build(desk: Desk) -> None:
             if rows and written.excerpts == rows[read - 1].excerpts:
                 break
             rows[read] = written
-            yield (
-                headline,
-                shown,
-                gr.HTML(headline_view.sweep(story, rows, reference), visible=True),
-            )
+            yield {sweep: gr.HTML(headline_view.sweep(story, rows, reference), visible=True)}
 
     run: dict[str, Any] = {
         "inputs": [text, sentences, real, method, seed],
@@ -113,11 +109,13 @@ def build(desk: Desk) -> None:
         "concurrency_limit": 2,
         "trigger_mode": "always_last",
     }
+    sweeping = sweep_button.click(try_each, **run)
+    run["cancels"] = sweeping
     for event in (
         gr.on([button.click, text.submit, real.submit], write, **run),
         chosen.load_input_event.then(write, **run),
         gr.on([sentences.change, method.input], write_again, **run),
-        sweep_button.click(try_each, **run),
+        sweeping,
     ):
         # An old headline must not stand beside a new text.
         event.failure(

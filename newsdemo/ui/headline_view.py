@@ -45,7 +45,7 @@ def notices(story: Story) -> list[str]:
 
 def references(story: Story, real: str) -> list[str]:
     """The real headline as typed, or else those that were pasted above their texts."""
-    pasted = [each.title for each in story.articles if each.title not in ("", each.text.strip())]
+    pasted = [each.title for each in story.articles if each.title]
     return [real] if real.strip() else pasted
 
 

@@ -1,7 +1,7 @@
 """How the page shows what went wrong."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import gradio as gr
@@ -18,3 +18,8 @@ def shown_to_the_visitor() -> Iterator[None]:
         # Gradio renders the message as HTML, and it may quote the visitor's text.
         message = html.escape(str(error), quote=False)
         raise gr.Error(message, title="Check the input", print_exception=False) from None
+
+
+def forgive(slider: gr.Slider, read: Callable[[float | None], float | None]) -> None:
+    """Gradio fails on a number box that is empty or out of range, as it is while being typed in."""
+    slider.preprocess = read  # type: ignore[method-assign, assignment]

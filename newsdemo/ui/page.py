@@ -1,7 +1,6 @@
 """The page that holds the tabs, and the server that runs it."""
 
 import os
-import threading
 from pathlib import Path
 
 import gradio as gr
@@ -64,5 +63,5 @@ def launch(desk: Desk, host: str | None = None, port: int | None = None) -> None
     except (OSError, OverflowError) as error:
         where = f"{host}:{port}" if port else host
         raise UserError(f"Cannot listen on {where}. Choose another --port or --host.") from error
-    threading.Thread(target=start.run, daemon=True).start()
+    start.begin()
     page.block_thread()

@@ -1,5 +1,6 @@
 """The line above the tabs that says what is being downloaded and prepared."""
 
+import threading
 from dataclasses import dataclass
 from html import escape
 
@@ -13,13 +14,20 @@ from newsdemo.errors import UserError
 class Start:
     desk: Desk
     over: bool = False
-    failure: UserError | None = None
+    failure: str = ""
+
+    def begin(self) -> None:
+        self.over, self.failure = False, ""
+        threading.Thread(target=self.run, daemon=True).start()
 
     def run(self) -> None:
         try:
             self.desk.prepare()
-        except UserError as error:
-            self.failure = error
+        except Exception as error:  # such as a full disk; the page must not fall silent
+            cause = (
+                str(error) if isinstance(error, UserError) else "The models could not be loaded."
+            )
+            self.failure = f"{cause} Reload this page to try again."
             self.desk.announce(str(error))
         finally:
             self.over = True
@@ -31,17 +39,22 @@ def build(page: gr.Blocks, start: Start) -> None:
 
     def poll() -> tuple[gr.HTML, gr.Timer]:
         if start.over:
-            message = str(start.failure or "")
+            message = start.failure
         else:
             message = f"{start.desk.status} Requests wait until the models are ready."
         shown = f'<p class="notice" role="status">{escape(message)}</p>'
         return gr.HTML(shown, visible=bool(message)), gr.Timer(active=not start.over)
 
-    gr.on(
-        [page.load, timer.tick],
-        poll,
-        outputs=[line, timer],
-        show_progress="hidden",
-        api_visibility="private",
-        concurrency_limit=None,
-    )
+    def open_page() -> tuple[gr.HTML, gr.Timer]:
+        if start.failure:
+            start.begin()
+        return poll()
+
+    for listen, answer in ((page.load, open_page), (timer.tick, poll)):
+        listen(
+            answer,
+            outputs=[line, timer],
+            show_progress="hidden",
+            api_visibility="private",
+            concurrency_limit=None,
+        )
