@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from newsdemo.ui.compare_view import rounded
+
 BRIDGE = "В Твери открыли новый мост через Волгу"
 TEXT = (
     "ТВЕРЬ, 12 марта. В Твери открыли новый мост через Волгу. Его строили три года. "
@@ -30,16 +32,16 @@ def test_compare_shows_the_cores_numbers_and_what_it_read(page, desk):
     compare(page, first, second)
     verdict, shown = desk.compare(first, second), page.locator("#verdict")
     expect(shown.get_by_role("heading")).to_contain_text("Same event")
-    expect(shown).to_contain_text(f"Perplexity {verdict.perplexity:,.1f}")
-    expect(shown).to_contain_text(f"Threshold {verdict.perplexity_threshold:,.1f}")
+    expect(shown).to_contain_text(f"Perplexity {rounded(verdict.perplexity):,}")
+    expect(shown).to_contain_text(f"Threshold {rounded(verdict.perplexity_threshold):,}")
     expect(page.locator("#compared h3").first).to_have_text(BRIDGE)
     expect(page.locator("#compared")).to_contain_text("the lead stands in")
     expect(page.locator("#compared s")).to_have_text("ТВЕРЬ, 12 марта.")
 
     page.get_by_label("title 2 + text 1").check()
     other = desk.compare(first, second, "perplexity-title2-text1")
-    expect(shown).to_contain_text(f"Perplexity {other.perplexity:,.1f}")
-    expect(shown).to_contain_text(f"Threshold {other.perplexity_threshold:,.1f}")
+    expect(shown).to_contain_text(f"Perplexity {rounded(other.perplexity):,}")
+    expect(shown).to_contain_text(f"Threshold {rounded(other.perplexity_threshold):,}")
 
 
 def test_the_threshold_moves_the_verdict_without_reading_the_boxes_again(page):

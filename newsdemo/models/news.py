@@ -1,7 +1,7 @@
 """The news language model above its runtime: tokens in, likelihoods out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol
@@ -20,6 +20,10 @@ from newsdemo.models.layout import CONTEXT_TOKENS, TARGET_TOKENS, Batch, Cue, Fl
 from newsdemo.text.spelling import fold
 
 BATCH_TOKENS = 512
+# For perplexity, B is predicted with the odds of A's own tokens multiplied by this. Left alone,
+# joint perplexity tells how plain two headlines are far more than how alike: two unrelated weather
+# reports would pass as one event. A lead must bring new words, so it is held to A more loosely.
+COPY_ODDS = {Cue.FOLDED_HEADLINE: 1e6, Cue.FOLDED_LEAD: 1e3}
 
 
 class Runtime(Protocol):
@@ -68,13 +72,15 @@ class NewsModel:
             context = self.ids(first + prompt.separator.strip())
             alone = Row((), (self.ids(first),), Cue.FOLDED_HEADLINE)
             halves.append((alone, Row(context, (self.ids(fold(prompt.second)),), cue)))
-        known = self.log_probabilities([row for both in halves for row in both])
+        known = self.log_probabilities([row for both in halves for row in both], COPY_ODDS)
         return [
             -sum(known[row] for row in both) / sum(len(row.targets[0]) for row in both)
             for both in halves
         ]
 
-    def log_probabilities(self, rows: Sequence[Row]) -> dict[Row, float]:
+    def log_probabilities(
+        self, rows: Sequence[Row], copy_odds: Mapping[Cue, float]
+    ) -> dict[Row, float]:
         """Each distinct row's log-probability of its target.
 
         Only rows of one shape share a batch. Padding would change the order of a few sums, and
@@ -93,15 +99,19 @@ class NewsModel:
                     0
                 ]
                 for row, batch, states in zip(some, batches, hidden[:, None], strict=True):
-                    known[row] = float(self.likelihoods(batch, states).sum(dtype=np.float64))
+                    logs = self.likelihoods(batch, states, copy_odds.get(row.cue, 1.0))
+                    known[row] = float(logs.sum(dtype=np.float64))
         return known
 
-    def likelihoods(self, batch: Batch, hidden: Floats) -> Floats:
+    def likelihoods(self, batch: Batch, hidden: Floats, copy_odds: float = 1.0) -> Floats:
         """The log-probability of each target token of one row, given its hidden states."""
         states = hidden[:, : batch.context.shape[1]]
         chances = self.network.head(
             hidden[:, batch.slots[0]], batch.previous, states, batch.context, batch.homes
         )
+        if copy_odds != 1:
+            chances[..., np.unique(batch.homes[batch.homes > layout.UNKNOWN])] *= copy_odds
+            chances /= chances.sum(axis=-1, keepdims=True)
         [answers] = batch.answers
         logs = np.log(chances[0, np.arange(len(answers)), answers] + layout.TINY)
         # <unk> stands for every token that has no column, and they share its probability.

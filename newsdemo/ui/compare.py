@@ -76,7 +76,7 @@ def build(desk: Desk) -> None:
         if before and before.used == found.used:
             found = replace(found, moved_to=before.moved_to)
         slider = gr.Slider(
-            value=round(found.verdict.perplexity_threshold, 1),
+            value=compare_view.rounded(found.verdict.perplexity_threshold),
             maximum=compare_view.highest_threshold(found),
             interactive=True,
         )

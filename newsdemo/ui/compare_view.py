@@ -9,11 +9,17 @@ from newsdemo.records import Article
 from newsdemo.text.sentences import passages
 from newsdemo.ui import markup
 
-REACH = 6  # the gauge runs from the calibrated threshold divided by this to it multiplied by this
+REACH = 50  # the gauge runs from the calibrated threshold divided by this to it multiplied by this
 
 
 def highest_threshold(found: Comparison) -> int:
-    return math.ceil(found.calibrated.perplexity_threshold * REACH)
+    """High enough for the visitor to turn this verdict round."""
+    usual = max(4 * found.calibrated.perplexity_threshold, found.verdict.perplexity_threshold)
+    return math.ceil(max(usual, 1.2 * found.verdict.perplexity))
+
+
+def rounded(perplexity: float) -> float:
+    return round(perplexity, 1 if perplexity < 200 else None)
 
 
 def verdict(found: Comparison) -> str:
@@ -45,16 +51,16 @@ def gauge(found: Comparison) -> str:
 
     return (
         f'<div class="gauge" style="--value:{place(value)};--threshold:{place(threshold)}">'
-        f'<div class="tag value">Perplexity <b>{value:,.1f}</b></div>'
+        f'<div class="tag value">Perplexity <b>{rounded(value):,}</b></div>'
         '<div class="track"><i class="needle"></i><i class="cut"></i></div>'
-        f'<div class="tag threshold">Threshold <b>{threshold:,.1f}</b></div>'
+        f'<div class="tag threshold">Threshold <b>{rounded(threshold):,}</b></div>'
         '<div class="ends muted"><span>← same event</span><span>different events →</span></div>'
         "</div>"
     )
 
 
 def footnote(found: Comparison) -> str:
-    calibrated = f"{found.calibrated.perplexity_threshold:,.1f}"
+    calibrated = f"{rounded(found.calibrated.perplexity_threshold):,}"
     origin = (
         "The threshold was"
         if found.moved_to is None
