@@ -47,7 +47,7 @@ def test_cached_decoding_agrees_with_one_pass(full):
     reading = full.read(TEXT)
     best = reading.beam(4)[0]
     row = layout.Row(full.ids(TEXT), ((*full.ids(best.title), layout.EOS),))
-    one_pass = full.log_probabilities([row], {})[row]
+    one_pass = full.log_probabilities([row])[row]
     assert best.log_probability == pytest.approx(one_pass, abs=1e-3)
     among_others = reading.score(["Мост закрыли на ремонт", best.title])[1]
     assert among_others.log_probability == pytest.approx(one_pass, abs=1e-3)
@@ -62,14 +62,14 @@ def test_any_token_of_the_context_can_be_copied(full):
     assert chances.sum() == pytest.approx(1, abs=1e-4)
 
 
-def test_raised_copy_odds_are_still_probabilities(full):
+def test_raised_copy_odds_are_still_probabilities(full, monkeypatch):
     context = full.ids("мост открыт")
     copied, new = context[0], full.ids("город")[0]
     rows = {token: layout.Row(context, ((token,),)) for token in {*context, new}}
-    plain, raised = (
-        full.log_probabilities(list(rows.values()), odds)
-        for odds in ({}, {layout.Cue.HEADLINE: 50})
-    )
+    monkeypatch.setitem(COPY_ODDS, layout.Cue.HEADLINE, 1)
+    plain = full.log_probabilities(list(rows.values()))
+    monkeypatch.setitem(COPY_ODDS, layout.Cue.HEADLINE, 50)
+    raised = full.log_probabilities(list(rows.values()))
     total = 1 + 49 * sum(math.exp(plain[rows[token]]) for token in set(context))
     assert raised[rows[copied]] == pytest.approx(
         plain[rows[copied]] + math.log(50 / total), abs=1e-3
@@ -83,7 +83,7 @@ def test_perplexity_is_the_two_parts_mean_surprise(full):
         layout.Row((), (first,), layout.Cue.FOLDED_HEADLINE),
         layout.Row(first, (second,), layout.Cue.FOLDED_HEADLINE),
     ]
-    expected = -sum(full.log_probabilities(rows, COPY_ODDS).values()) / (len(first) + len(second))
+    expected = -sum(full.log_probabilities(rows).values()) / (len(first) + len(second))
     prompt = Prompt("В Твери открыли мост", " ", "Мост через Волгу достроен")
     assert full.log_perplexities([prompt]) == [pytest.approx(expected)]
 

@@ -137,3 +137,13 @@ def test_the_page_stays_up_when_a_model_cannot_be_fetched(browser, serve):
         expect(page.locator("#status")).to_contain_text(
             "Could not fetch the model ai-forever/rugpt3"
         )
+
+
+def test_a_first_start_says_what_it_is_preparing(browser, desk, serve, tmp_path):
+    with serve(NEWSDEMO_CACHE=str(tmp_path)) as url, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(url)
+        expect(page.locator("#status")).to_contain_text("Converting the news model to 8 bits")
+        compare(page, BRIDGE, BRIDGE)
+        expect(page.locator("#verdict h2")).to_contain_text("Same event", timeout=180_000)
+        expect(page.locator("#status")).to_be_hidden()

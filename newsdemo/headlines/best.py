@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from newsdemo.headlines import form, ranking
+from newsdemo.headlines import form
 from newsdemo.headlines.clauses import bare, clauses
 from newsdemo.headlines.excerpt import Excerpt, Headline, excerpt
-from newsdemo.headlines.ranking import Candidate
+from newsdemo.headlines.ranking import ranked
 from newsdemo.headlines.support import Source
-from newsdemo.models.interfaces import Model
-from newsdemo.shipped import manifest
+from newsdemo.models.interfaces import Draft, Model
 from newsdemo.text.spelling import stems
 
 BEAMS = 4
@@ -20,10 +19,8 @@ DISTINCT = 0.8  # the most that an alternative's stems may overlap those of a he
 def write(model: Model, texts: Sequence[str], count: int) -> Headline:
     excerpts = tuple(excerpt(model, text, count) for text in texts)
     distinct = sorted(set(excerpts))  # neither reprints nor row order may sway the choice
-    found = [candidate for read in distinct for candidate in candidates(model, read)]
-    own = model.checksum == manifest()["news_model"]["checksum"]
-    weights = manifest()["ranker"] if own else ranking.UNFITTED
-    titles = ranking.ranked(found, weights) or [last_resort(distinct[0])]
+    drafts = {read: candidates(model, read) for read in distinct}
+    titles = ranked(drafts) or [last_resort(distinct[0])]
     shown: list[str] = []
     for title in titles:
         if len(shown) <= ALTERNATIVES and all(overlap(title, other) < DISTINCT for other in shown):
@@ -31,7 +28,7 @@ def write(model: Model, texts: Sequence[str], count: int) -> Headline:
     return Headline(shown[0], excerpts, tuple(shown[1:]))
 
 
-def candidates(model: Model, read: Excerpt) -> list[Candidate]:
+def candidates(model: Model, read: Excerpt) -> list[Draft]:
     text = " ".join(read)
     source, reading = Source(text), model.read(text)
 
@@ -43,8 +40,7 @@ def candidates(model: Model, read: Excerpt) -> list[Candidate]:
 
     # Checked again, because only our own model heeds `allowed` while it writes.
     written = [draft for draft in reading.beam(BEAMS, allowed) if sound(draft.title)]
-    cut = reading.score(list(filter(sound, clauses(read))))
-    return [Candidate(draft, read, draft in cut) for draft in written + cut]
+    return written + reading.score(list(filter(sound, clauses(read))))
 
 
 def last_resort(read: Excerpt) -> str:

@@ -1,6 +1,7 @@
 """Whether the text that was read supports each number, name, place and word of a headline."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise, product
@@ -14,6 +15,8 @@ WORD = re.compile(r"[^\W\d_]+")
 ENDING_OF_A_NUMBER = re.compile(r"(?<=\d-)[а-я]{1,3}\b")  # 5-й, 20-ти
 # "Су-34" and "Евро-2020" are names as a whole.
 NUMBERED_NAME = re.compile(r"([A-ZА-ЯЁ][^\W\d_]*)[-–]?(\d+)")
+AUXILIARIES = {"быть", "мочь", "смочь", "стать"}
+DENIAL = re.compile(r"\bне (?:(?:был|буд|с?мо[гж]|ста[лн])\w* )?$", re.IGNORECASE)
 PLAIN_SUBJECTS = {"власть", "число", "цена", "курс", "погода", "прогноз", "данные"}
 
 
@@ -40,17 +43,29 @@ class Source:
             for name, digits in re.findall(r"([^\W\d_]+)[-– ]?(\d+)", text)
             for lemma in look_up(name).lemmas
         }
+        self.denials: defaultdict[str, set[bool]] = defaultdict(set)
+        for _, lemma, denied in predicates(text):
+            self.denials[lemma].add(denied)
         self.numbers = numbers(text)
         self.digits = re.findall(r"\d+", text)
         self.supports_word = cache(self.judge_word)
 
     def unsupported(self, headline: str) -> list[Span]:
         """Where the headline says what the text does not, or spells a word that does not exist."""
-        spans = [(n.start, n.end) for n in numbers(headline) if not self.supports_number(n)]
+        spans = [
+            (n.start, n.end)
+            for n in numbers(headline)
+            if not self.supports_number(n) or self.loses_its_unit(n, headline)
+        ]
         spans += [
             name.span()
             for name in NUMBERED_NAME.finditer(headline)
             if not {(lemma, name[2]) for lemma in look_up(name[1]).lemmas} & self.numbered_names
+        ]
+        spans += [
+            span
+            for span, lemma, denied in predicates(headline)
+            if denied not in self.denials.get(lemma, {False})
         ]
         return sorted({*spans, *self.unsupported_words(headline)})
 
@@ -83,6 +98,12 @@ class Source:
             and (stated.unit == number.unit or not (stated.unit and number.unit))
             for stated in self.numbers
         )
+
+    def loses_its_unit(self, number: Number, headline: str) -> bool:
+        """A sum or a percentage that ends the headline bare."""
+        same = [stated for stated in self.numbers if stated.value == number.value]
+        bare = number.end == len(headline) and not number.unit and number.scale == 1
+        return bare and all(stated.unit not in (None, "people") for stated in same)
 
     def unsupported_words(self, headline: str) -> Iterator[Span]:
         before = None
@@ -128,6 +149,15 @@ class Source:
             return False
         half = "Name" in one.tags or ("ADJF" in one.tags and one.lemmas & self.names)
         return bool(half) and not set(product(one.lemmas, look_up(second).lemmas)) & self.full_names
+
+
+def predicates(text: str) -> Iterator[tuple[Span, str, bool]]:
+    """Each verb's place and lemma, and whether a "не" stands before it or before its auxiliary."""
+    for word in WORD.finditer(text):
+        entry = look_up(word[0])
+        if entry.tags & {"VERB", "PRTS", "INFN"} and entry.lemma not in AUXILIARIES:
+            before = text[max(0, word.start() - 30) : word.start()]
+            yield word.span(), entry.lemma, bool(DENIAL.search(before))
 
 
 def rests_on(headline: str, text: str) -> list[Span]:

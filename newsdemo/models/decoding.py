@@ -17,7 +17,8 @@ Tokens = tuple[int, ...]
 LONGEST = 48  # tokens in a headline
 CACHE_STEP = 64
 CHOICES = 12  # next tokens looked at for each beam
-HOPELESS = 6.0  # how far a beam's log-probability may fall below the best finished headline's
+REWARD = 0.7  # for each token; without it, search ends before the longer headlines are reached
+HOPELESS = 3.0  # how far a beam may fall below the best finished headline
 
 
 class NewsReading:
@@ -39,7 +40,7 @@ class NewsReading:
     def beam(self, width: int, allowed: Allowed = anything) -> list[Draft]:
         alive: list[tuple[float, Tokens]] = [(0.0, ())]
         finished: list[Draft] = []
-        while alive and len(finished) < 3 * width:
+        while alive and len(finished) < 4 * width:
             choices = self.next_tokens([tokens for _, tokens in alive], CHOICES)
             grown = [
                 (score + gain, tokens, token)
@@ -47,9 +48,9 @@ class NewsReading:
                 for token, gain in options
             ]
             alive = []
-            floor = max((draft.log_probability for draft in finished), default=-np.inf) - HOPELESS
+            best = max((d.log_probability + REWARD * d.tokens for d in finished), default=-np.inf)
             for score, tokens, token in sorted(grown, reverse=True):
-                if len(alive) == width or score < floor:
+                if len(alive) == width or score + REWARD * (len(tokens) + 1) < best - HOPELESS:
                     break
                 if token == EOS:
                     title = self.text(tokens)
@@ -81,7 +82,9 @@ class NewsReading:
         hidden, *_ = self.model.network.body(
             row.ids[:, new], row.positions[:, new], mask[None], *self.past
         )
-        logs = self.model.likelihoods(row, np.concatenate([self.states, hidden], axis=1))
+        logs = self.model.likelihoods(
+            row, np.concatenate([self.states, hidden], axis=1), Cue.HEADLINE
+        )
         parts = np.split(logs, np.cumsum([len(target) for target in targets]))
         return [
             Draft(title, float(part.sum()), len(part))
@@ -123,10 +126,7 @@ class NewsReading:
         for stored, new in zip(self.past, present, strict=True):
             stored[:, :, self.used : self.used + count] = new[:, :, :count]
         self.used += count
-        row = self.row
-        return self.model.network.head(
-            hidden[:, count:], last, self.states, row.context, row.homes
-        )[0]
+        return self.model.chances(hidden[:, count:], last, self.states, self.row, Cue.HEADLINE)
 
     def sees_context(self, count: int) -> np.ndarray:
         return np.tile(np.arange(self.past[0].shape[2]) < self.size, (count, 1))

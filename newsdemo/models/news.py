@@ -1,7 +1,7 @@
 """The news language model above its runtime: tokens in, likelihoods out."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol
@@ -16,14 +16,14 @@ from newsdemo.models import layout
 from newsdemo.models.decoding import NewsReading
 from newsdemo.models.hub import checksum
 from newsdemo.models.interfaces import Prompt
-from newsdemo.models.layout import CONTEXT_TOKENS, TARGET_TOKENS, Batch, Cue, Floats, Row
+from newsdemo.models.layout import CONTEXT_TOKENS, TARGET_TOKENS, Batch, Cue, Floats, Ids, Row
 from newsdemo.text.spelling import fold
 
 BATCH_TOKENS = 512
-# For perplexity, B is predicted with the odds of A's own tokens multiplied by this. Left alone,
-# joint perplexity tells how plain two headlines are far more than how alike: two unrelated weather
-# reports would pass as one event. A lead must bring new words, so it is held to A more loosely.
-COPY_ODDS = {Cue.FOLDED_HEADLINE: 1e6, Cue.FOLDED_LEAD: 1e3}
+# The odds of the context's own tokens are multiplied by this. A little keeps a headline close to
+# its text. Perplexity needs far more, or it tells how plain two headlines are rather than how
+# alike. A lead must bring new words, so it is held more loosely than a headline.
+COPY_ODDS = {Cue.HEADLINE: 2.0, Cue.FOLDED_HEADLINE: 1e6, Cue.FOLDED_LEAD: 1e3}
 
 
 class Runtime(Protocol):
@@ -72,15 +72,13 @@ class NewsModel:
             context = self.ids(first + prompt.separator.strip())
             alone = Row((), (self.ids(first),), Cue.FOLDED_HEADLINE)
             halves.append((alone, Row(context, (self.ids(fold(prompt.second)),), cue)))
-        known = self.log_probabilities([row for both in halves for row in both], COPY_ODDS)
+        known = self.log_probabilities([row for both in halves for row in both])
         return [
             -sum(known[row] for row in both) / sum(len(row.targets[0]) for row in both)
             for both in halves
         ]
 
-    def log_probabilities(
-        self, rows: Sequence[Row], copy_odds: Mapping[Cue, float]
-    ) -> dict[Row, float]:
+    def log_probabilities(self, rows: Sequence[Row]) -> dict[Row, float]:
         """Each distinct row's log-probability of its target.
 
         Only rows of one shape share a batch. Padding would change the order of a few sums, and
@@ -99,21 +97,22 @@ class NewsModel:
                     0
                 ]
                 for row, batch, states in zip(some, batches, hidden[:, None], strict=True):
-                    logs = self.likelihoods(batch, states, copy_odds.get(row.cue, 1.0))
+                    logs = self.likelihoods(batch, states, row.cue)
                     known[row] = float(logs.sum(dtype=np.float64))
         return known
 
-    def likelihoods(self, batch: Batch, hidden: Floats, copy_odds: float = 1.0) -> Floats:
+    def chances(self, masks: Floats, previous: Ids, states: Floats, row: Batch, cue: Cue) -> Floats:
+        """The probability of each output column at each of one row's masks."""
+        [chances] = self.network.head(masks, previous, states, row.context, row.homes)
+        chances[:, np.unique(row.homes[row.homes > layout.UNKNOWN])] *= COPY_ODDS[cue]
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def likelihoods(self, batch: Batch, hidden: Floats, cue: Cue) -> Floats:
         """The log-probability of each target token of one row, given its hidden states."""
         states = hidden[:, : batch.context.shape[1]]
-        chances = self.network.head(
-            hidden[:, batch.slots[0]], batch.previous, states, batch.context, batch.homes
-        )
-        if copy_odds != 1:
-            chances[..., np.unique(batch.homes[batch.homes > layout.UNKNOWN])] *= copy_odds
-            chances /= chances.sum(axis=-1, keepdims=True)
+        chances = self.chances(hidden[:, batch.slots[0]], batch.previous, states, batch, cue)
         [answers] = batch.answers
-        logs = np.log(chances[0, np.arange(len(answers)), answers] + layout.TINY)
+        logs = np.log(chances[np.arange(len(answers)), answers] + layout.TINY)
         # <unk> stands for every token that has no column, and they share its probability.
         unlisted = math.log(layout.VOCABULARY - len(self.shortlist))
         return logs - np.float32(unlisted) * (answers == layout.UNKNOWN)

@@ -13,7 +13,6 @@ from newsdemo.matching.thresholds import best_threshold
 from newsdemo.models.hub import checksum
 from newsdemo.models.loading import BASE, BUILTIN, BUILTIN_ADAPTER, PRECISIONS, load
 from newsdemo.shipped import WEIGHTS
-from newsdemo.training.ranker import choices, fit_ranker
 from newsdemo.training.set_aside import split
 
 FORMAT = 1
@@ -24,10 +23,11 @@ def ship(run: Path, pairs: Path, described: str) -> None:
         raise UserError(f"{run} is not the --out folder of `newsdemo train news-model`.")
     _, aside = split(list(read_pairs(pairs)))
     adapter = run / BUILTIN_ADAPTER.name
-    models = {precision: load(str(adapter), precision) for precision in PRECISIONS}
     calibrations = [
-        replace(calibrate(model, precision, aside, described), model=BUILTIN)
-        for precision, model in models.items()
+        replace(
+            calibrate(load(str(adapter), precision), precision, aside, described), model=BUILTIN
+        )
+        for precision in PRECISIONS
     ]
     labels = [bool(pair.same_event) for pair in aside]
     manifest = {
@@ -39,7 +39,6 @@ def ship(run: Path, pairs: Path, described: str) -> None:
             "recipe": json.loads((run / "recipe.json").read_text()),
         },
         "calibrations": [calibration.as_json() for calibration in calibrations],
-        "ranker": fit_ranker(choices(models["8bit"], aside)),
         "overlap_threshold": best_threshold([overlap.score(pair) for pair in aside], labels),
     }
     shutil.copyfile(adapter, BUILTIN_ADAPTER)
