@@ -23,8 +23,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def main(pairs_file: Path, articles_file: Path) -> None:
-    pairs = list(islice(read_pairs(pairs_file), 200))
-    stories = list(islice(read_stories(articles_file), 32))
+    pairs = list(islice(read_pairs(pairs_file), 150))
+    stories = list(islice(read_stories(articles_file), 20))
     desks = [Desk(), Desk(precision="full")]
     for desk in desks:
         desk.prepare()
@@ -32,8 +32,8 @@ def main(pairs_file: Path, articles_file: Path) -> None:
     jobs = {
         "one comparison": (Desk.match, [[pair] for pair in pairs[:30]]),
         f"{len(pairs)} pairs": (Desk.match, [pairs]),
-        "one headline": (Desk.headline, [[story] for story in stories[:12]]),
-        f"{len(stories[12:])} headlines": (Desk.headline, [stories[12:]]),
+        "one headline": (Desk.headline, [[story] for story in stories[:10]]),
+        f"{len(stories[10:])} headlines": (Desk.headline, [stories[10:]]),
     }
     print(f"{'median (longest), s':<22}{'8-bit':>16}{'full':>16}{'ratio':>8}")
     for name, (run, batches) in jobs.items():

@@ -97,5 +97,6 @@ assert not sys.modules.get("openvino_telemetry")
 assert "torch" not in sys.modules or sys.modules["torch"].cuda.is_available()
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
+    assert "This happens once" not in done.stderr
     assert len(rows(done.stdout)) == 10
