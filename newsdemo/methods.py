@@ -32,7 +32,7 @@ def prompted(name: str) -> Method:
         lambda desk, pairs: perplexity.verdicts(
             desk.perplexity_model, pairs, name, desk.calibration.thresholds
         ),
-        seconds=0.045 if "text" in name else 0.022,
+        seconds=0.06 if "text" in name else 0.028,
         uses_model=True,
         slow=name != perplexity.TITLES,
     )
@@ -59,7 +59,7 @@ TABLE = (
         Task.HEADLINES,
         "Several candidates, checked against the text and ranked.",
         lambda desk, texts, count, seed: best.write(desk.headline_model, texts, count),
-        seconds=0.2,
+        seconds=0.35,
         uses_model=True,
     ),
     Method(
@@ -67,7 +67,7 @@ TABLE = (
         Task.HEADLINES,
         "The paper's beam search, unchecked.",
         lambda desk, texts, count, seed: plain.beam(desk.headline_model, texts, count),
-        seconds=0.2,
+        seconds=0.35,
         uses_model=True,
         slow=True,
     ),
@@ -76,7 +76,7 @@ TABLE = (
         Task.HEADLINES,
         "The paper's top-k sampling, seeded and unchecked.",
         lambda desk, texts, count, seed: plain.top_k(desk.headline_model, texts, count, seed),
-        seconds=0.15,
+        seconds=0.25,
         uses_model=True,
         slow=True,
     ),
