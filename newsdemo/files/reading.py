@@ -26,10 +26,6 @@ def read_pairs(path: Path) -> Iterator[Pair]:
     return (as_pair(with_words(row, *SIDES[Task.PAIRS])) for row in read_rows(path))
 
 
-def read_headline_pairs(path: Path) -> Iterator[HeadlinePair]:
-    return (as_headline_pair(with_words(row, *SIDES[Task.SELECTION])) for row in read_rows(path))
-
-
 def read_articles(path: Path) -> Iterator[Article]:
     return (as_article(with_words(row, "")) for row in read_rows(path))
 

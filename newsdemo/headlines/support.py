@@ -9,6 +9,7 @@ from itertools import pairwise, product
 from newsdemo.text.hidden_facts import place_root, states_a_number
 from newsdemo.text.morphology import look_up, starts_a_word
 from newsdemo.text.numbers import Number, numbers
+from newsdemo.text.spelling import plain
 
 Span = tuple[int, int]
 WORD = re.compile(r"[^\W\d_]+")
@@ -175,10 +176,6 @@ def rests_on(headline: str, text: str) -> list[Span]:
             and not any(start <= word.start() < end for start, end in spans)
         ]
     )
-
-
-def plain(word: str) -> str:
-    return word.lower().replace("ё", "е")
 
 
 def opens_a_sentence(before: str) -> bool:

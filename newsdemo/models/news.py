@@ -91,11 +91,9 @@ class NewsModel:
             for start in range(0, len(alike), size):
                 some = alike[start : start + size]
                 batches = [layout.lay_out(row, self.columns) for row in some]
-                all_rows = layout.stack(batches)
+                mask, ids, positions, *_ = layout.stack(batches)
                 past = layout.empty_past(len(some), 0)
-                hidden = self.network.body(all_rows.ids, all_rows.positions, all_rows.mask, *past)[
-                    0
-                ]
+                hidden = self.network.body(ids, positions, mask, *past)[0]
                 for row, batch, states in zip(some, batches, hidden[:, None], strict=True):
                     logs = self.likelihoods(batch, states, row.cue)
                     known[row] = float(logs.sum(dtype=np.float64))

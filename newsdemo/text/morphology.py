@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from pymorphy3 import MorphAnalyzer
 
-from newsdemo.text.spelling import words
+from newsdemo.text.spelling import plain, words
 
 PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
@@ -32,7 +32,7 @@ def analyzer() -> MorphAnalyzer:
 
 @lru_cache(maxsize=100_000)
 def look_up(word: str) -> Entry:
-    word = word.lower().replace("ё", "е")
+    word = plain(word)
     # pymorphy fails on the few letters that have no Unicode name.
     readings = analyzer().parse(word if max(word) < "\u3000" else "?")
     lemmas = [reading.normal_form.replace("ё", "е").replace("?", word) for reading in readings]

@@ -20,9 +20,14 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def plain(text: str) -> str:
+    """Lower case, with ё as е."""
+    return text.lower().replace("ё", "е")
+
+
 def words(text: str) -> list[str]:
     """Lower-case words and numbers, with ё as е."""
-    return WORD.findall(tidy(text).lower().replace("ё", "е"))
+    return WORD.findall(plain(tidy(text)))
 
 
 def fold(text: str) -> str:
