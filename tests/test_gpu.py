@@ -17,7 +17,7 @@ from newsdemo.models.adapter import merged
 from newsdemo.models.gpu_check import spare_memory
 from newsdemo.models.interfaces import Prompt
 from newsdemo.models.judge import Judge
-from newsdemo.models.layout import EOS
+from newsdemo.models.layout import EOS, VOCABULARY
 from newsdemo.models.news import NewsModel
 from newsdemo.models.pretrained import PretrainedModel
 from newsdemo.models.recent import Recent
@@ -39,7 +39,7 @@ def runtime(adapter, eight_bit):
 
 def news_model(eight_bit):
     adapter = loading.BUILTIN_ADAPTER
-    model = NewsModel("builtin", adapter, loading.base_tokenizer(), runtime(adapter, eight_bit))
+    model = NewsModel("builtin", adapter, loading.base_vocabulary(), runtime(adapter, eight_bit))
     model.recent = Recent(0)  # every call must reach the network
     return model
 
@@ -51,7 +51,7 @@ def news():
 
 @pytest.fixture(scope="module")
 def judge():
-    return Judge(loading.base_tokenizer(), runtime(loading.JUDGE_ADAPTER, eight_bit=True))
+    return Judge(loading.base_vocabulary(), runtime(loading.JUDGE_ADAPTER, eight_bit=True))
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +125,7 @@ def test_the_news_model_stays_close_to_full_precision(news):
 
 
 def test_the_judge_stays_close_to_full_precision(judge):
-    full = Judge(judge.tokenizer, runtime(loading.JUDGE_ADAPTER, eight_bit=False))
+    full = Judge(judge.vocabulary, runtime(loading.JUDGE_ADAPTER, eight_bit=False))
     assert np.abs(np.subtract(judge.log_odds(GISTS), full.log_odds(GISTS))).mean() < 0.2
 
 
@@ -137,10 +137,16 @@ def test_decoding_keeps_its_cache_on_the_device_and_agrees_with_one_pass(news, m
     stepwise = 0.0
     for at, token in enumerate((*title, EOS)):
         tree.grow([title[:at]])
-        stepwise += np.log(tree.chances[title[:at]][tree.token_of == token].sum())
+        stepwise += np.log(tree.chances(title[:at])[tree.token_of == token].sum())
     assert {part.device.type for part in tree.past} == {DEVICE}
     [draft] = news.read(TEXT).score(["В Твери открыли мост"])
     assert stepwise == pytest.approx(draft.log_probability, abs=1e-3)
+
+
+def test_the_stand_in_vocabulary_spells_any_id_that_the_network_writes():
+    vocabulary = stand_ins.SmallVocabulary([TEXT, *(pair.first.text for pair in PAIRS)])
+    assert vocabulary.text(vocabulary.ids(TEXT)) == TEXT
+    assert all(map(vocabulary.piece, range(4, VOCABULARY, 1000)))
 
 
 def test_a_score_is_the_same_alone_in_a_padded_batch_and_after_halving(scoring):
@@ -192,7 +198,8 @@ def test_with_no_memory_to_spare_it_refuses_and_later_goes_on(news):
     long = TEXT * 30
     before = news.read(long).score(["Мост открыт"])
     with spare_memory(0), pytest.raises(UserError, match="too little free memory"):
-        list(map(news.read, [long] * 50))
+        for reading in list(map(news.read, [long] * 50)):
+            reading.score(["Мост открыт"])
     assert news.read(long).score(["Мост открыт"]) == before
 
 

@@ -5,6 +5,7 @@ import math
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from itertools import product
 from unittest.mock import Mock
 
@@ -19,9 +20,11 @@ from newsdemo.files.reading import read_pairs
 from newsdemo.matching import perplexity
 from newsdemo.models import layout, loading
 from newsdemo.models.adapter import untrained
+from newsdemo.models.chances import Chances
 from newsdemo.models.interfaces import Prompt
 from newsdemo.models.news import COPY_ODDS
 from newsdemo.shipped import EXAMPLES, manifest
+from newsdemo.training.news_model import loss
 
 TEXT = "В Твери открыли новый мост через Волгу. Его строили три года, сообщила компания Ωmega."
 PAIRS = list(read_pairs(EXAMPLES / "pairs.jsonl"))[:12]
@@ -40,7 +43,7 @@ def test_the_manifest_describes_the_shipped_weights(desk):
 
 @torch.inference_mode()
 def test_the_untrained_body_is_xlm_roberta():
-    ids = torch.tensor([loading.base_tokenizer().encode(TEXT).ids])
+    ids = torch.tensor([[layout.BOS, *loading.base_vocabulary().ids(TEXT), layout.EOS]])
     size = ids.shape[1]
     body = untrained(loading.base_weights(), torch.arange(10)).body
     ours = body(ids, torch.arange(size)[None] + 2, torch.ones(1, size, size, dtype=torch.bool))[0]
@@ -62,10 +65,55 @@ def test_guessing_ahead_saves_passes_and_changes_no_headline(full, monkeypatch):
     passes = Mock(wraps=full.network.body)
     monkeypatch.setattr(full.network, "body", passes)
     guessed, fewer = full.read(TEXT).beam(4), passes.call_count
-    monkeypatch.setattr("newsdemo.models.guessing.WORTHWHILE", 2)
+    monkeypatch.setattr("newsdemo.models.guessing.Guesser.after", lambda *given: iter(()))
     plain = full.read(TEXT).beam(4)
     assert [draft.title for draft in guessed] == [draft.title for draft in plain]
     assert fewer < passes.call_count - fewer
+
+
+def test_a_search_keeps_to_one_shape_of_pass(full, monkeypatch):
+    passes = Mock(wraps=full.network.body)
+    monkeypatch.setattr(full.network, "body", passes)
+    monkeypatch.setattr("newsdemo.models.prefix_tree.ROOM", 256)
+    full.read(TEXT).beam(4)
+    _, *steps = (call.args[2].shape for call in passes.call_args_list)
+    assert len(steps) > 2
+    assert len(set(steps)) == 1
+
+
+@torch.inference_mode()
+def test_the_training_loss_is_the_likelihood_that_is_served(full, monkeypatch):
+    monkeypatch.setitem(COPY_ODDS, layout.Cue.HEADLINE, 1)
+    monkeypatch.setattr(torch, "autocast", lambda *given: nullcontext())
+    titles = ["Ωmega открыла мост", "Через Волгу построили новый мост"]
+    rows = [layout.Row(full.ids(TEXT[:at]), (full.ids(t),)) for at in (None, 39) for t in titles]
+    rows.pop(2)  # it needs <unk>, whose share only scoring works out
+    served = -sum(full.log_probabilities(rows).values())
+    assert float(loss(full.network.network, full.columns, rows)) == pytest.approx(served, abs=1e-2)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_places_weight_goes_to_its_column(seed):
+    chance = np.random.default_rng(seed)
+    words, places = chance.dirichlet(np.ones(9), 3), chance.exponential(size=(3, 6))
+    homes, odds = chance.integers(0, 9 + 6, 6), 10 ** chance.uniform(0, 6)
+    expected = np.hstack([words, np.zeros_like(places)])
+    for place, home in enumerate(homes):
+        expected[:, home] += places[:, place]
+    expected[:, list(set(homes) - {0, 1, 2, 3})] *= odds
+    expected /= expected.sum(1, keepdims=True)
+    chances = Chances(words, places, homes, odds)
+    np.testing.assert_allclose([chances.all(at) for at in range(3)], expected, rtol=1e-5)
+    used = [*range(9), *homes]
+    np.testing.assert_allclose([chances.of(2, column) for column in used], expected[2, used])
+
+
+def test_a_result_is_not_overwritten_by_the_next_call(desk):
+    body, mask = desk.headline_model.network.body, np.ones((1, 8, 8), np.bool_)
+    first = body(np.full((1, 8), 5), np.full((1, 8), 5), mask)
+    before = first.copy()
+    assert (body(np.full((1, 8), 6), np.full((1, 8), 5), mask) != before).any()
+    assert (first == before).all()
 
 
 def test_a_row_is_read_once_for_all_the_methods_that_need_it(full, monkeypatch):
@@ -84,7 +132,7 @@ def test_a_row_is_read_once_for_all_the_methods_that_need_it(full, monkeypatch):
 def test_any_token_of_the_context_can_be_copied(full):
     tree = full.read(TEXT).tree
     tree.grow([()])
-    chances = tree.chances[()]
+    chances = tree.chances(())
     rare = set(full.ids(TEXT)) - set(full.shortlist)
     assert rare
     assert rare <= set(tree.token_of[chances > 0])
@@ -131,7 +179,7 @@ def test_new_shapes_do_not_pile_up_in_memory(desk):
         for past, tokens in product(pasts, range(1, 5)):
             cache = [np.zeros((1, layout.HEADS, past, 64), np.float32)] * 2 * layout.LAYERS
             ids, mask = np.full((1, tokens), 5), np.ones((1, tokens, past + tokens), np.bool_)
-            desk.headline_model.network.body(ids, ids, mask, *cache)
+            desk.headline_model.network.body(ids, ids, mask, past=cache)
         return psutil.Process().memory_info().rss >> 20
 
     settled = megabytes_after(range(26, 76))

@@ -74,5 +74,5 @@ def test_the_front_matter_agrees_with_the_code():
     assert card["sdk_version"] in next(each.specifier for each in needed if each.name == "gradio")
     assert isinstance(card["python_version"], str)  # YAML reads 3.10 as 3.1
     assert (ROOT / card["app_file"]).is_file()
-    assert card["preload_from_hub"] == [f"{BASE} model.safetensors,tokenizer.json"]
+    assert card["preload_from_hub"] == [f"{BASE} model.safetensors,sentencepiece.bpe.model"]
     assert len(card["short_description"]) <= 60

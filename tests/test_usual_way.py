@@ -44,7 +44,7 @@ def test_perplexities_and_the_swap_test_equal_full_precision(model, scores):
 
 
 def test_verdicts_equal_full_precision(model, scores):
-    usual = judge.Judge(*weights.converted(JUDGE_ADAPTER), model.tokenizer)
+    usual = judge.Judge(*weights.converted(JUDGE_ADAPTER))
     gists = [[gist(side.title, side.text) for side in (p.first, p.second)] for p in PAIRS]
     judged = [expit(odds) for odds in usual.log_odds(gists)]
     assert judged == pytest.approx(scores("judge"), abs=1e-3)

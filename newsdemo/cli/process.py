@@ -39,8 +39,7 @@ def keep_heap_small() -> None:
 def leave(code: int) -> NoReturn:
     """End the process without taking the interpreter apart.
 
-    That would abort if a background thread were inside a network, and it spends a tenth of a
-    short command on freeing the tokenizer.
+    That would abort if a background thread were inside a network.
     """
     atexit._run_exitfuncs()  # temporary folders are removed here
     for stream in (sys.stdout, sys.stderr):

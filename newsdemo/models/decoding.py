@@ -72,11 +72,8 @@ class NewsReading:
                     for each in finished
                 ]
                 return sorted(drafts, key=lambda draft: -draft.fluency)
-            self.tree.grow(
-                guess
-                for prefix, behind in lacking.items()
-                for guess in self.guesser.chain(prefix, math.exp(-0.2 * behind), LONGEST)
-            )
+            needed = {prefix: math.exp(-0.2 * behind) for prefix, behind in lacking.items()}
+            self.tree.grow(needed, self.guesser.after(needed, LONGEST))
 
     def search(
         self, width: int, cost: Callable[[Tokens], float]
@@ -89,7 +86,7 @@ class NewsReading:
             length += 1
             grown = []
             for score, tokens, paid in alive:
-                if tokens in self.tree.chances:
+                if tokens in self.tree.places:
                     grown += [
                         Beam(score + gain, (*tokens, token), paid)
                         for gain, token in self.after(tokens)
@@ -115,8 +112,8 @@ class NewsReading:
         generator = np.random.default_rng(seed)
         tokens: Tokens = ()
         while len(tokens) < LONGEST:
-            if tokens not in self.tree.chances:
-                self.tree.grow(self.guesser.chain(tokens, 1.0, LONGEST))
+            if tokens not in self.tree.places:
+                self.tree.grow([tokens], self.guesser.after({tokens: 1.0}, LONGEST))
             gains, options = zip(*self.after(tokens)[:TOP_K], strict=True)
             token = options[generator.choice(TOP_K, p=np.exp(gains) / np.exp(gains).sum())]
             if token == EOS:
@@ -130,15 +127,15 @@ class NewsReading:
         drafts = []
         for title, target in zip(titles, targets, strict=True):
             [columns] = layout.lay_out(Row(self.context, (target,)), self.model.columns).answers
-            chances = [self.tree.chances[target[:at]][column] for at, column in enumerate(columns)]
-            logs = self.model.logarithms(np.array(chances), columns)
+            chances = [self.tree.chance(target[:at], column) for at, column in enumerate(columns)]
+            logs = self.model.logarithms(chances, columns)
             drafts.append(Draft(title, float(logs.sum()), len(target)))
         return drafts
 
     def after(self, prefix: Tokens) -> list[tuple[float, int]]:
         """The log-probabilities of the likeliest next tokens, and those tokens, best first."""
         if prefix not in self.choices:
-            chances = self.tree.chances[prefix].copy()
+            chances = self.tree.chances(prefix)
             chances[[layout.BOS, layout.PAD, UNKNOWN]] = 0
             best = np.argpartition(chances, -CHOICES)[-CHOICES:]
             gains, tokens = np.log(chances[best] + layout.TINY), self.tree.token_of[best]
@@ -149,4 +146,4 @@ class NewsReading:
 
     def text(self, tokens: Tokens) -> str:
         # XLM-R's tokenizer spells № as No.
-        return re.sub(r"\bNo(?= ?\d| ?$)", "№", self.model.tokenizer.decode(list(tokens))).lstrip()
+        return re.sub(r"\bNo(?= ?\d| ?$)", "№", self.model.vocabulary.text(tokens))

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from newsdemo.models.adapter import merged
-from newsdemo.models.int8_runtime import TABLE, TABLE_ROW, import_openvino
+from newsdemo.models.int8_runtime import GRAPHS, TABLE, TABLE_ROW, import_openvino
 from newsdemo.models.layout import HEADS, LAYERS, WIDTH
 from newsdemo.models.network import JudgeNetwork
 
@@ -61,9 +61,11 @@ def export(base: Path, adapter: Path, folder: Path) -> None:
         examples = {"judge": (network, (vectors(5), ids(5), ids(5, 3), ids(5).bool()))}
     else:
         examples = {
-            "body": (network.body, (vectors(5), ids(5), ids(5, 8).bool(), *past)),
+            "body": (network.body, (vectors(5), ids(5), ids(5, 5).bool())),
+            "step": (network.body, (vectors(5), ids(5), ids(5, 8).bool(), *past)),
             "head": (network.head, (vectors(3), ids(3), vectors(5), ids(5), ids(5))),
         }
+    results, parameters = [], []
     for part, (module, example) in examples.items():
         shapes = [
             [-1, HEADS, -1, WIDTH // HEADS] if given.ndim == 4 else [-1] * given.ndim
@@ -72,7 +74,15 @@ def export(base: Path, adapter: Path, folder: Path) -> None:
         if part != "head":
             shapes[0][-1] = WIDTH
         graph = openvino.convert_model(module, example_input=example, input=shapes)
-        openvino.save_model(graph, folder / f"{part}.xml", compress_to_fp16=False)
+        for number, node in enumerate(graph.get_ops()):
+            node.friendly_name = f"{part}.{number}"
+            for output in node.outputs():
+                output.get_tensor().set_names(set())
+        results += graph.get_results()
+        parameters += graph.get_parameters()
+    # In one file, the weights that two graphs share are stored and mapped once.
+    whole = openvino.Model(results, parameters)
+    openvino.save_model(whole, folder / GRAPHS, compress_to_fp16=False)
 
 
 def store_table(tokens: EightBit, folder: Path) -> None:

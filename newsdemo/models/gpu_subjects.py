@@ -44,15 +44,16 @@ def subjects(scratch: Path, random_weights: bool, announce: Announce) -> Iterato
     prompts = [Prompt(first.title, " ", second.title) for first, second in pairs]
     gists = [(gist(one.title, one.text), gist(other.title, other.text)) for one, other in pairs]
     text = next(read_articles(EXAMPLES / "articles.jsonl")).text
-    pieces = stand_ins.tokenizer_for(
-        [f"{each.title} {each.text}" for pair in examples for each in (pair.first, pair.second)]
+    texts = [f"{each.title} {each.text}" for pair in examples for each in (pair.first, pair.second)]
+    vocabulary = (
+        stand_ins.SmallVocabulary(texts) if random_weights else loading.base_vocabulary(announce)
     )
     if random_weights:
-        base, tokenizer = scratch / "xlm-roberta.safetensors", pieces
+        base = scratch / "xlm-roberta.safetensors"
         with within_memory():
             stand_ins.save_xlm_roberta(base, "cuda")
     else:
-        base, tokenizer = loading.base_weights(announce), loading.base_tokenizer(announce)
+        base = loading.base_weights(announce)
 
     def runtime(adapter: Path, precision: str) -> TorchRuntime:
         network = merged(base, adapter)
@@ -62,16 +63,17 @@ def subjects(scratch: Path, random_weights: bool, announce: Announce) -> Iterato
 
     def news_model(precision: str) -> NewsModel:
         adapter = loading.BUILTIN_ADAPTER
-        model = NewsModel(loading.BUILTIN, adapter, tokenizer, runtime(adapter, precision))
+        model = NewsModel(loading.BUILTIN, adapter, vocabulary, runtime(adapter, precision))
         model.recent = Recent(0)  # every run must reach the GPU
         return model
 
     def judge(precision: str) -> Judge:
-        return Judge(tokenizer, runtime(loading.JUDGE_ADAPTER, precision))
+        return Judge(vocabulary, runtime(loading.JUDGE_ADAPTER, precision))
 
     yield Subject("the news model", news_model, NewsModel.log_perplexities, prompts, NATS, text)
     yield Subject("the judge", judge, Judge.log_odds, gists, LOG_ODDS)
 
+    pieces = stand_ins.tokenizer_for(texts)
     with within_memory():
         stand_ins.save_gpt2(scratch / "gpt2", pieces, stand_ins.RUGPT3_LARGE, "cuda")
     gpt2 = partial(pretrained, scratch / "gpt2", announce)

@@ -5,11 +5,11 @@ also takes the prefixes that the search is likely to ask for next. A wrong guess
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
 
 from newsdemo.models.layout import EOS, Tokens
 
-WORTHWHILE = 0.3  # the least chance that a guess is needed
 # The chance that a headline goes on as it did before, by how many tokens agree.
 AS_THE_TEXT = {1: 0.45, 2: 0.7}
 AS_ANOTHER_BEAM = {1: 0.6, 2: 0.85}
@@ -29,13 +29,13 @@ class Guesser:
         for size, chance in AS_ANOTHER_BEAM.items():
             self.follows[prefix[-size:]] = (token, chance * math.exp(log_probability / 2))
 
-    def chain(self, prefix: Tokens, chance: float, longest: int) -> Iterator[Tokens]:
-        """The prefix, which is needed, and its likely continuations."""
-        yield prefix
-        while len(prefix) < longest:
+    def after(self, needed: Mapping[Tokens, float], longest: int) -> Iterator[Tokens]:
+        """Continuations, likeliest first, of prefixes that are each so likely to be kept."""
+        front = sorted((-chance, prefix) for prefix, chance in needed.items())
+        while front:
+            chance, prefix = heappop(front)
+            if prefix not in needed:
+                yield prefix
             token, odds = self.follows.get(prefix[-2:]) or self.follows.get(prefix[-1:], (EOS, 0))
-            chance *= odds
-            if token == EOS or chance < WORTHWHILE:
-                return
-            prefix += (token,)
-            yield prefix
+            if token != EOS and len(prefix) < longest:
+                heappush(front, (chance * odds, (*prefix, token)))

@@ -5,8 +5,8 @@ import subprocess
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +22,7 @@ from newsdemo.language import _
 from newsdemo.models.cores import cores
 from newsdemo.models.hub import Announce, cache_folder, checksum
 from newsdemo.models.lanes import IN_A_LANE, MOST_LANES
-from newsdemo.models.layout import WIDTH, Floats, Ids
+from newsdemo.models.layout import WIDTH, Floats, Ids, Keep
 from newsdemo.models.turns import give_way
 from newsdemo.shipped import PACKAGE
 
@@ -34,11 +34,12 @@ if os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() in ("SSE41", "AVX", "AVX2"):
     SETTINGS["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = "0"
 # Each new shape leaves over a megabyte of kernels, and OpenVINO would keep 5,000 kernels a graph.
 # These hold the commonest shapes. With none at all, the scores would change.
-KEPT_KERNELS = {"body": 192, "head": 64, "judge": 32}
+KEPT_KERNELS = {"body": 192, "step": 64, "head": 64, "judge": 96}
 ONEDNN_CACHE = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
 STARTING = threading.Lock()
 SOURCES = [Path(__file__).with_name(f"{name}.py") for name in ("network", "adapter", "export")]
 # XLM-R's token vectors are most of its size, so all our graphs share one table, mapped from disk.
+GRAPHS = "graphs.xml"  # a node's name starts with that of its graph
 TABLE = "xlm-roberta-base-tokens.npy"
 TABLE_ROW = np.dtype([("packed", "u1", WIDTH), ("zero", "f4", (1,)), ("scale", "f4", (1,))])
 
@@ -71,15 +72,18 @@ def shared_core() -> Any:
     return core
 
 
-def compiled(path: Path, lanes: int) -> Any:
+def compiled(whole: Any, part: str, lanes: int) -> Any:
+    results, parameters = (
+        [node for node in nodes if node.friendly_name.startswith(part)]
+        for nodes in (whole.get_results(), whole.get_parameters())
+    )
     limits = {
         "NUM_STREAMS": str(lanes),
         "INFERENCE_NUM_THREADS": str(cores()),
-        "CPU_RUNTIME_CACHE_CAPACITY": str(KEPT_KERNELS[path.stem] // min(lanes, 2)),
+        "CPU_RUNTIME_CACHE_CAPACITY": str(KEPT_KERNELS[part] // min(lanes, 2)),
     }
-    with STARTING:
-        core = shared_core()
-    return core.compile_model(path, "CPU", SETTINGS | limits)
+    graph = import_openvino().Model(results, parameters)
+    return shared_core().compile_model(graph, "CPU", SETTINGS | limits)
 
 
 class Int8Runtime:
@@ -88,37 +92,46 @@ class Int8Runtime:
 
     def __init__(self, folder: Path) -> None:
         self.table = np.load(folder.parent / TABLE, mmap_mode="r")
-        self.folder, self.lanes = folder, min(cores(), MOST_LANES)
-        # By a graph's name and its number of lanes. Those for several are compiled when needed.
-        self.graphs = {(path.stem, 1): compiled(path, 1) for path in folder.glob("*.xml")}
+        with STARTING:
+            core = shared_core()
+        self.whole, self.lanes = core.read_model(folder / GRAPHS), min(cores(), MOST_LANES)
+        self.graphs: dict[tuple[str, int], Any] = {}  # by name and number of lanes
         self.idle: defaultdict[tuple[str, int], list[Any]] = defaultdict(list)
         self.lock = threading.Lock()
 
-    def body(self, ids: Ids, *inputs: NDArray[Any]) -> list[Floats]:
-        return self.run("body", (self.vectors(ids), *inputs))
+    def body(
+        self, ids: Ids, *inputs: NDArray[Any], past: Sequence[Any] = (), keep: Keep | None = None
+    ) -> Floats:
+        with self.run("step" if past else "body", self.vectors(ids), *inputs, *past) as outputs:
+            if keep:
+                keep(outputs[1:])
+            return outputs[0].copy()
 
     def judge(self, ids: Ids, *inputs: NDArray[Any]) -> Floats:
-        return self.run("judge", (self.vectors(ids), *inputs))[0]
+        with self.run("judge", self.vectors(ids), *inputs) as [odds]:
+            return odds.copy()
+
+    def head(self, *inputs: NDArray[Any]) -> tuple[Floats, Floats]:
+        with self.run("head", *inputs) as [words, places]:
+            return words.copy(), places.copy()
 
     def vectors(self, ids: Ids) -> Floats:
         rows = self.table[ids]
         return (rows["packed"] - rows["zero"]) * rows["scale"]
 
-    def head(self, *inputs: NDArray[Any]) -> Floats:
-        return self.run("head", inputs)[0]
-
-    def run(self, part: str, inputs: tuple[NDArray[Any], ...]) -> list[Floats]:
+    @contextmanager
+    def run(self, part: str, *inputs: NDArray[Any]) -> Iterator[list[Floats]]:
+        """A graph's outputs. They are OpenVINO's own arrays, which a later call overwrites."""
         give_way()
         # A request serves one caller at a time; OpenVINO takes requests in turn.
         key = (part, self.lanes if IN_A_LANE.get() else 1)
         with self.lock:
             if key not in self.graphs:
-                self.graphs[key] = compiled(self.folder / f"{part}.xml", self.lanes)
+                self.graphs[key] = compiled(self.whole, *key)
             idle = self.idle[key]
             request = idle.pop() if idle else self.graphs[key].create_infer_request()
-        outputs = list(request.infer(list(inputs), share_inputs=True).values())
+        yield list(request.infer(list(inputs), share_inputs=True, share_outputs=True).values())
         idle.append(request)
-        return outputs
 
 
 def converted(adapter: Path, base: Callable[[], Path], announce: Announce) -> Path:

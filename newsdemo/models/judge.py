@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from newsdemo.models.batching import STEP, in_batches
 from newsdemo.models.layout import PAD, Floats, Ids
 from newsdemo.models.pair_layout import Token, pair_batch, pair_row
+from newsdemo.models.vocabulary import Vocabulary
 from newsdemo.text.gist import Gist
 
 BATCH_TOKENS = 700
@@ -22,13 +22,13 @@ class JudgeRuntime(Protocol):
 
 
 class Judge:
-    def __init__(self, tokenizer: Tokenizer, network: JudgeRuntime) -> None:
-        self.tokenizer, self.network = tokenizer, network
+    def __init__(self, vocabulary: Vocabulary, network: JudgeRuntime) -> None:
+        self.vocabulary, self.network = vocabulary, network
         self.runtime = network.description
 
     def log_odds(self, pairs: Sequence[tuple[Gist, Gist]]) -> list[float]:
         """The two articles are put in a canonical order, so swapping them changes nothing."""
-        rows = [pair_row(min(pair), max(pair), self.tokenizer) for pair in pairs]
+        rows = [pair_row(min(pair), max(pair), self.vocabulary) for pair in pairs]
         known = dict(in_batches(self.read, set(rows), self.network.device, BATCH_TOKENS, STEP))
         return [known[row] for row in rows]
 

@@ -9,7 +9,7 @@ Targets always take the same positions, ahead of the context's. What the model l
 contexts therefore carries over to long ones.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
@@ -17,7 +17,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from newsdemo.models.batching import rounded_up
 
@@ -28,12 +27,13 @@ BOS_POSITION = 2  # XLM-R counts from 2
 CUE_POSITION = BOS_POSITION + 1
 CONTEXT_POSITION = CUE_POSITION + TARGET_TOKENS + 1
 CONTEXT_TOKENS = POSITIONS - CONTEXT_POSITION - 2
-LONGEST_TEXT = 10_000  # characters that reach the tokenizer
 TINY = 1e-30  # added to a probability before its logarithm is taken
 
 Tokens = tuple[int, ...]
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
+# Is lent each layer's keys and values, as arrays or as tensors on a GPU, and copies what it needs.
+Keep = Callable[[Sequence[Any]], None]
 
 
 class Cue(IntEnum):
@@ -120,14 +120,3 @@ def padded(row: NDArray[Any], *lengths: int) -> NDArray[Any]:
     result = np.full(shape, PAD if row.dtype == np.int64 else 0, row.dtype)
     result[tuple(map(slice, row.shape))] = row
     return result
-
-
-def empty_past(rows: int) -> list[Floats]:
-    """Each layer's keys and values before anything has been read."""
-    return list(np.zeros((2 * LAYERS, rows, HEADS, 0, WIDTH // HEADS), dtype=np.float32))
-
-
-def token_ids(tokenizer: Tokenizer, text: str, limit: int | None) -> Tokens:
-    """A text's first tokens. It is never empty, and a "<mask>" typed in it is only unknown."""
-    ids = tokenizer.encode(text[:LONGEST_TEXT], add_special_tokens=False).ids[:limit] or [UNKNOWN]
-    return tuple(token if UNKNOWN < token < MASK else UNKNOWN for token in ids)

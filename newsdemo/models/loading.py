@@ -9,8 +9,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
-from tokenizers import Tokenizer
-
 from newsdemo.errors import UserError
 from newsdemo.language import _
 from newsdemo.models.hub import Announce, hub_file
@@ -18,6 +16,7 @@ from newsdemo.models.int8_runtime import Int8Runtime, converted
 from newsdemo.models.interfaces import Model
 from newsdemo.models.judge import Judge
 from newsdemo.models.trained import Trained
+from newsdemo.models.vocabulary import Vocabulary
 from newsdemo.shipped import WEIGHTS
 
 if TYPE_CHECKING:
@@ -119,11 +118,13 @@ def load_news_model(name: str, precision: Precision, announce: Announce) -> Mode
 
     adapter = BUILTIN_ADAPTER if name == BUILTIN else Path(name)
     shortlist_of(adapter)  # refuse a wrong file before a gigabyte is downloaded for it
-    return NewsModel(name, adapter, base_tokenizer(announce), runtime(adapter, precision, announce))
+    return NewsModel(
+        name, adapter, base_vocabulary(announce), runtime(adapter, precision, announce)
+    )
 
 
 def load_judge(adapter: Path, precision: Precision, announce: Announce = to_stderr) -> Judge:
-    return Judge(base_tokenizer(announce), runtime(adapter, precision, announce))
+    return Judge(base_vocabulary(announce), runtime(adapter, precision, announce))
 
 
 def runtime(
@@ -142,13 +143,13 @@ def runtime(
     return TorchRuntime(merged(base(), adapter), where, eight_bit)
 
 
-def base_tokenizer(announce: Announce = to_stderr) -> Tokenizer:
-    return tokenizer_from(hub_file(BASE, "tokenizer.json", announce))
+def base_vocabulary(announce: Announce = to_stderr) -> Vocabulary:
+    return vocabulary_from(hub_file(BASE, "sentencepiece.bpe.model", announce))
 
 
-@cache  # it takes 300 MB
-def tokenizer_from(path: Path) -> Tokenizer:
-    return Tokenizer.from_file(str(path))
+@cache
+def vocabulary_from(path: Path) -> Vocabulary:
+    return Vocabulary(path.read_bytes())
 
 
 def base_weights(announce: Announce = to_stderr) -> Path:

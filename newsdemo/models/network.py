@@ -13,6 +13,7 @@ from newsdemo.models.pair_layout import MARKS
 
 POINTER_WIDTH = 128
 BLOCKED = -1e4
+MOST_GAIN = 60.0  # of a place over its token, in nats: far past any seen, and short of overflow
 
 
 class Layer(nn.Module):
@@ -75,7 +76,7 @@ class Head(nn.Module):
     """One softmax over a shortlist of tokens and the places of the row's own context.
 
     A place starts from its token's logit, or from <unk>'s off the shortlist, so any token of
-    the context can be copied. Its probability is then added to that token's column.
+    the context can be copied. Its weight then counts towards that token's column.
     """
 
     def __init__(self, shortlist: int) -> None:
@@ -88,21 +89,20 @@ class Head(nn.Module):
 
     def forward(
         self, hidden: Tensor, previous: Tensor, states: Tensor, context: Tensor, homes: Tensor
-    ) -> Tensor:
-        """Probabilities [row, prediction, shortlist + place] for the masks' `hidden` states."""
-        logits = self.output(self.norm(functional.gelu(self.dense(hidden)))).float()
+    ) -> tuple[Tensor, Tensor]:
+        """For the masks' `hidden` states: weights [row, prediction, ...] of tokens and of places.
+
+        Those of the tokens sum to 1. Callers divide by the whole sum, where they need to.
+        """
+        words = self.output(self.norm(functional.gelu(self.dense(hidden)))).float().softmax(-1)
         query, copy, carry_on = self.query(hidden).split([POINTER_WIDTH, 1, 1], dim=-1)
         attention = query @ self.key(states).transpose(1, 2) * POINTER_WIDTH**-0.5
         follows = previous[:, :, None] == torch.cat([context[:, :1], context[:, :-1]], 1)[:, None]
-        listed = logits.shape[-1]
         homes = homes[:, None].expand(-1, hidden.shape[1], -1)
-        places = logits.gather(-1, torch.where(homes < listed, homes, UNKNOWN))
-        places = places + (attention + copy + carry_on * follows.to(copy.dtype))
-        places = places.masked_fill(context[:, None] == PAD, BLOCKED)
-        chances = torch.cat([logits, places], dim=-1).softmax(-1)
-        copied = chances[..., listed:]
-        columns = torch.cat([chances[..., :listed], torch.zeros_like(copied)], dim=-1)
-        return columns.scatter_add(-1, homes, copied)
+        starts = words.gather(-1, torch.where(homes < words.shape[-1], homes, UNKNOWN))
+        gains = (attention + copy + carry_on * follows.to(copy.dtype)).float()
+        gains = gains.clamp(max=MOST_GAIN).masked_fill(context[:, None] == PAD, BLOCKED)
+        return words, starts * gains.exp()
 
 
 class Network(nn.Module):

@@ -1,19 +1,20 @@
 """The news language model above its runtime: tokens in, likelihoods out."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from tokenizers import Tokenizer
 
 from newsdemo.errors import UserError
 from newsdemo.language import _
 from newsdemo.models import layout
 from newsdemo.models.batching import STEP, in_batches, rounded_up
+from newsdemo.models.chances import Chances
 from newsdemo.models.decoding import NewsReading
 from newsdemo.models.hub import checksum
 from newsdemo.models.interfaces import Prompt, Surprise
@@ -25,12 +26,15 @@ from newsdemo.models.layout import (
     Cue,
     Floats,
     Ids,
+    Keep,
     Row,
     Tokens,
 )
 from newsdemo.models.recent import Recent
+from newsdemo.models.vocabulary import LONGEST_TEXT, Vocabulary
 from newsdemo.text.spelling import fold
 
+T = TypeVar("T")
 BATCH_TOKENS = 512
 REMEMBERED_ROWS = 40_000  # about 15 MB
 
@@ -42,10 +46,12 @@ class Runtime(Protocol):
     description: str
     lanes: int
 
-    def body(self, ids: Ids, /, *inputs: Any) -> list[Any]:
-        """The hidden states, then keys and values, which may be tensors that stay on a GPU."""
+    def body(
+        self, ids: Ids, /, *inputs: Any, past: Sequence[Any] = (), keep: Keep | None = None
+    ) -> Floats:
+        """The hidden states. `past` is keys and values that `keep` was lent in earlier calls."""
 
-    def head(self, *inputs: NDArray[Any]) -> Floats: ...
+    def head(self, *inputs: NDArray[Any]) -> tuple[Floats, Floats]: ...
 
 
 def shortlist_of(adapter: Path) -> list[int]:
@@ -61,8 +67,8 @@ def shortlist_of(adapter: Path) -> list[int]:
 class NewsModel:
     slowdown = 1.0
 
-    def __init__(self, name: str, adapter: Path, tokenizer: Tokenizer, network: Runtime) -> None:
-        self.name, self.tokenizer, self.network = name, tokenizer, network
+    def __init__(self, name: str, adapter: Path, vocabulary: Vocabulary, network: Runtime) -> None:
+        self.name, self.vocabulary, self.network = name, vocabulary, network
         self.runtime, self.lanes = network.description, network.lanes
         self.checksum = checksum([adapter])
         self.shortlist = np.array(shortlist_of(adapter))
@@ -70,17 +76,17 @@ class NewsModel:
         self.recent: Recent[tuple[Row, float], Floats] = Recent(REMEMBERED_ROWS)
 
     def ids(self, text: str, limit: int | None = TARGET_TOKENS) -> Tokens:
-        return layout.token_ids(self.tokenizer, text, limit)
+        return self.vocabulary.ids(text, limit)
 
     def fits(self, text: str) -> bool:
-        return len(text) <= layout.LONGEST_TEXT and len(self.ids(text, None)) <= CONTEXT_TOKENS
+        return len(text) <= LONGEST_TEXT and len(self.ids(text, None)) <= CONTEXT_TOKENS
 
     def read(self, text: str) -> NewsReading:
         return NewsReading(self, self.ids(text, CONTEXT_TOKENS))
 
     def pooled(self, texts: Sequence[str]) -> Floats:
         rows = [Row(self.ids(text, CONTEXT_TOKENS)) for text in texts]
-        means = {row: hidden[0, : len(row)].mean(axis=0) for row, _, hidden in self.states(rows)}
+        means = self.each(rows, lambda row, batch, hidden: hidden[0, : len(row)].mean(axis=0))
         return np.array([means[row] for row in rows])
 
     def log_perplexities(self, prompts: Sequence[Prompt]) -> list[float]:
@@ -113,62 +119,58 @@ class NewsModel:
             for context, title in readings
         ]
         logs = self.likelihoods(dict.fromkeys(rows, 1.0))
-        found = []
-        for row in rows:
-            pieces = (
-                str(self.tokenizer.id_to_token(token)).replace("▁", " ") for token in row.targets[0]
+        return [
+            list(
+                zip(map(self.vocabulary.piece, row.targets[0]), (-logs[row]).tolist(), strict=True)
             )
-            found.append(list(zip(pieces, (-logs[row]).tolist(), strict=True)))
-        return found
+            for row in rows
+        ]
 
-    def states(self, rows: Sequence[Row]) -> Iterator[tuple[Row, Batch, Floats]]:
-        """Each distinct row, laid out, with its hidden states [1, token, width]."""
+    def each(self, rows: Iterable[Row], use: Callable[[Row, Batch, Floats], T]) -> dict[Row, T]:
+        """What `use` makes of each distinct row, its layout and its states [1, token, width]."""
 
-        def read(some: list[Row]) -> Iterator[tuple[Batch, Floats]]:
+        def read(some: list[Row]) -> Iterator[T]:
             batches = [layout.lay_out(row, self.columns) for row in some]
             mask, ids, positions, *_ = layout.stack(batches, STEP)
-            hidden = self.network.body(ids, positions, mask, *layout.empty_past(len(some)))[0]
-            return zip(batches, hidden[:, None], strict=True)
+            return map(use, some, batches, self.network.body(ids, positions, mask)[:, None])
 
-        found = in_batches(read, set(rows), self.network.device, BATCH_TOKENS, STEP)
-        for row, (batch, hidden) in found:
-            yield row, batch, hidden
+        return dict(in_batches(read, set(rows), self.network.device, BATCH_TOKENS, STEP))
 
     def chances(
         self, masks: Floats, previous: Ids, states: Floats, row: Batch, odds: float
-    ) -> Floats:
-        """The probability of each output column at each of one row's masks."""
-        count, places = previous.shape[1], row.context.shape[1]
-        chances = self.network.head(
-            *(layout.padded(part, rounded_up(count, STEP)) for part in (masks, previous)),
+    ) -> Chances:
+        """What may come at each of one row's masks."""
+        asked, size = previous.shape[1], row.context.shape[1]
+        words, places = self.network.head(
+            *(layout.padded(part, rounded_up(asked, STEP)) for part in (masks, previous)),
             *(
-                layout.padded(part, rounded_up(places, 4 * STEP))
+                layout.padded(part, rounded_up(size, 4 * STEP))
                 for part in (states, row.context, row.homes)
             ),
-        )[0, :count, : len(self.shortlist) + places]
-        copied = np.unique(row.homes[row.homes > layout.UNKNOWN])
-        chances[:, copied] *= odds
-        chances /= chances.sum(axis=1, keepdims=True)
-        return chances
+        )
+        return Chances(words[0, :asked], places[0, :asked, :size], row.homes[0], odds)
 
     def likelihoods(self, copy_odds: Mapping[Row, float]) -> dict[Row, Floats]:
         """The log-probability of each target token of each row, under that row's copy odds."""
 
         def work(keys: list[tuple[Row, float]]) -> dict[tuple[Row, float], Floats]:
-            found, odds = {}, dict(keys)
-            for row, batch, hidden in self.states(list(odds)):
+            odds = dict(keys)
+
+            def scored(row: Row, batch: Batch, hidden: Floats) -> Floats:
                 masks, states = hidden[:, batch.slots[0]], hidden[:, : batch.context.shape[1]]
                 chances = self.chances(masks, batch.previous, states, batch, odds[row])
                 [answers] = batch.answers
-                right = chances[np.arange(len(answers)), answers]
-                found[row, odds[row]] = self.logarithms(right, answers)
-            return found
+                return self.logarithms(list(map(chances.of, count(), answers)), answers)
+
+            return {(row, odds[row]): logs for row, logs in self.each(odds, scored).items()}
 
         # With nothing to copy the odds do not matter, so every method shares those rows.
         keys = [(row, odds if row.context else 1.0) for row, odds in copy_odds.items()]
         return {row: logs for (row, _), logs in self.recent.get(keys, work).items()}
 
-    def logarithms(self, chances: Floats, columns: Ids) -> Floats:
+    def logarithms(self, chances: Sequence[float], columns: Ids) -> Floats:
         # <unk> stands for every token that has no column, and they share its probability.
         unlisted = math.log(layout.VOCABULARY - len(self.shortlist))
-        return np.log(chances + layout.TINY) - np.float32(unlisted) * (columns == layout.UNKNOWN)
+        return np.log(np.array(chances, np.float32) + layout.TINY) - np.float32(unlisted) * (
+            columns == layout.UNKNOWN
+        )

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from newsdemo.models.batching import rounded_up
 from newsdemo.models.layout import BOS, BOS_POSITION, CONTEXT_POSITION, EOS, PAD, Ids
+from newsdemo.models.vocabulary import Vocabulary
 from newsdemo.text.gist import Gist, meaning
 
 TITLE_TOKENS, SIDE_TOKENS = 48, 80
@@ -30,19 +30,18 @@ class PairBatch:
     marks: Ids  # [row, token, 3]
 
 
-def pair_row(first: Gist, second: Gist, tokenizer: Tokenizer) -> tuple[Token, ...]:
-    one, other = side(first, second, PART, tokenizer), side(second, first, PART + 2, tokenizer)
+def pair_row(first: Gist, second: Gist, vocabulary: Vocabulary) -> tuple[Token, ...]:
+    one, other = side(first, second, PART, vocabulary), side(second, first, PART + 2, vocabulary)
     return (bare(BOS), bare(EOS), *one, bare(EOS), *other, bare(EOS))
 
 
-def side(own: Gist, other: Gist, part: int, tokenizer: Tokenizer) -> list[Token]:
+def side(own: Gist, other: Gist, part: int, vocabulary: Vocabulary) -> list[Token]:
     word_place, stem_place = finder(other, meaning), finder(other, lambda word: word[:4])
 
     def marked(words: Sequence[str], kind: int) -> list[Token]:
-        encoded = tokenizer.encode(list(words), is_pretokenized=True, add_special_tokens=False)
         marks = [(kind, WORD + word_place(word), STEM + stem_place(word)) for word in words]
-        places = zip(encoded.ids, encoded.word_ids, strict=True)
-        return [(token, *marks[at or 0]) for token, at in places]
+        pieces = zip(map(vocabulary.split, words), marks, strict=True)
+        return [(token, *mark) for tokens, mark in pieces for token in tokens]
 
     tokens = marked(own.title, part)[:TITLE_TOKENS]
     if own.lead:

@@ -1,7 +1,7 @@
 """Our network in torch: float32 as the reference, or 8-bit through bitsandbytes."""
 
 import threading
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from traceback import clear_frames
 from typing import Any
@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from newsdemo.language import _
 from newsdemo.models.batching import OutOfMemory
 from newsdemo.models.cores import cores
-from newsdemo.models.layout import Floats
+from newsdemo.models.layout import Floats, Keep
 from newsdemo.models.network import JudgeNetwork, Network
 
 # Only torch's own allocator raises OutOfMemoryError. The driver and cuBLAS say so in words.
@@ -58,26 +58,27 @@ class TorchRuntime:
 
     @within_memory()
     @torch.no_grad()
-    def body(self, *inputs: NDArray[Any] | Tensor) -> list[Any]:
-        """The hidden states as an array. Keys and values stay on the device, as tensors."""
-        given = [self.moved(array) for array in inputs if 0 not in array.shape]
-        hidden, *present = self.network.body(*given)
-        return [hidden.float().cpu().numpy(), *present]
+    def body(
+        self, *inputs: NDArray[Any], past: Sequence[Tensor] = (), keep: Keep | None = None
+    ) -> Floats:
+        hidden, *present = self.network.body(*map(self.moved, inputs), *past)
+        if keep:
+            keep(present)
+        return hidden.float().cpu().numpy()
 
     @within_memory()
     @torch.no_grad()
-    def head(self, *inputs: NDArray[Any]) -> Floats:
+    def head(self, *inputs: NDArray[Any]) -> tuple[Floats, Floats]:
         assert isinstance(self.network, Network)
-        return self.network.head(*map(self.moved, inputs)).cpu().numpy()
+        words, places = self.network.head(*map(self.moved, inputs))
+        return words.cpu().numpy(), places.cpu().numpy()
 
     @within_memory()
     @torch.no_grad()
     def judge(self, *inputs: NDArray[Any]) -> Floats:
         return self.network(*map(self.moved, inputs)).float().cpu().numpy()
 
-    def moved(self, array: NDArray[Any] | Tensor) -> Tensor:
-        if isinstance(array, Tensor):
-            return array
+    def moved(self, array: NDArray[Any]) -> Tensor:
         tensor = torch.from_numpy(array).to(self.device)
         return tensor.to(self.dtype) if tensor.is_floating_point() else tensor
 

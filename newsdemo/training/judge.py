@@ -8,7 +8,6 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
@@ -16,10 +15,11 @@ from newsdemo.errors import UserError
 from newsdemo.models.adapter import untrained_judge
 from newsdemo.models.batching import by_token_budget
 from newsdemo.models.layout import PAD
-from newsdemo.models.loading import JUDGE_ADAPTER, base_tokenizer, base_weights, device
+from newsdemo.models.loading import JUDGE_ADAPTER, base_vocabulary, base_weights, device
 from newsdemo.models.network import JudgeNetwork
 from newsdemo.models.pair_layout import Token, pair_batch, pair_row
 from newsdemo.models.trained import holds_tensor
+from newsdemo.models.vocabulary import Vocabulary
 from newsdemo.records import Pair
 from newsdemo.text.gist import gist
 from newsdemo.training.loop import Schedule, fit, open_run
@@ -53,7 +53,7 @@ def train(recipe: Recipe, folder: Path) -> Path:
         raise UserError(f"{recipe.start_from} is not a news model or a judge of `newsdemo train`.")
     pairs, aside = gathered(recipe.pairs, recipe.labels, recipe.feed)
     open_run(folder, recipe)
-    tokenizer = base_tokenizer()
+    vocabulary = base_vocabulary()
     torch.set_flush_denormal(True)
     torch.manual_seed(recipe.seed)
     network = untrained_judge(base_weights())
@@ -62,10 +62,10 @@ def train(recipe: Recipe, folder: Path) -> Path:
     network.to(device())
     blend = blender(parameters, recipe.keep)
     adapter = folder / JUDGE_ADAPTER.name
-    dev = lessons(random.Random(0).sample(aside, min(DEV_PAIRS, len(aside))), tokenizer)
+    dev = lessons(random.Random(0).sample(aside, min(DEV_PAIRS, len(aside))), vocabulary)
 
     def losses_from(step: int) -> Iterator[Iterable[Tensor]]:
-        stream = islice(batches(pairs, tokenizer, recipe.seed), step * BATCHES_PER_STEP, None)
+        stream = islice(batches(pairs, vocabulary, recipe.seed), step * BATCHES_PER_STEP, None)
         while True:
             yield (
                 loss(network, batch, SMOOTHING) / PAIRS_PER_STEP
@@ -80,11 +80,11 @@ def train(recipe: Recipe, folder: Path) -> Path:
     return adapter
 
 
-def lessons(pairs: Iterable[Pair], tokenizer: Tokenizer) -> list[Lesson]:
+def lessons(pairs: Iterable[Pair], vocabulary: Vocabulary) -> list[Lesson]:
     made = []
     for pair in pairs:
         first, second = (gist(each.title, each.text) for each in (pair.first, pair.second))
-        made.append((pair_row(first, second, tokenizer), bool(pair.same_event)))
+        made.append((pair_row(first, second, vocabulary), bool(pair.same_event)))
     return made
 
 
@@ -93,11 +93,11 @@ def bucketed(taught: Sequence[Lesson]) -> list[list[Lesson]]:
     return [[taught[index] for index in group] for group in groups]
 
 
-def batches(pairs: Sequence[Pair], tokenizer: Tokenizer, seed: int) -> Iterator[list[Lesson]]:
+def batches(pairs: Sequence[Pair], vocabulary: Vocabulary, seed: int) -> Iterator[list[Lesson]]:
     for epoch in count(seed * 1000):
         chance = random.Random(epoch)
         shuffled = chance.sample(pairs, len(pairs))
-        groups = bucketed(lessons(variations(shuffled, chance), tokenizer))
+        groups = bucketed(lessons(variations(shuffled, chance), vocabulary))
         chance.shuffle(groups)
         yield from groups
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from newsdemo.models.layout import CONTEXT_TOKENS, EOS, TARGET_TOKENS, UNKNOWN, Cue, Row, token_ids
+from newsdemo.models.layout import CONTEXT_TOKENS, EOS, TARGET_TOKENS, UNKNOWN, Cue, Row
+from newsdemo.models.vocabulary import Vocabulary
 from newsdemo.records import Article
 from newsdemo.text.sentences import lead
 from newsdemo.text.spelling import fold, stems, tidy
@@ -25,9 +25,9 @@ class Lessons:
     """An endless, seeded mix. Each source file is a list of articles and has a weight."""
 
     def __init__(
-        self, sources: Sequence[Sequence[Article]], weights: Sequence[float], tokenizer: Tokenizer
+        self, sources: Sequence[Sequence[Article]], weights: Sequence[float], vocabulary: Vocabulary
     ) -> None:
-        self.tokenizer = tokenizer
+        self.vocabulary = vocabulary
         self.pool = [found for source in sources for found in neighbourhoods(source)]
         shares = np.repeat(weights, [len(source) for source in sources])
         has_text = np.array([bool(each.article.text) for each in self.pool])
@@ -45,8 +45,7 @@ class Lessons:
         """The commonest tokens, which the output layer covers. The special ones come first."""
         texts = [tidy(f"{each.article.title} {each.article.text[:300]}") for each in self.pool]
         texts += [fold(text) for text in texts[::3]]
-        encoded = self.tokenizer.encode_batch(texts, add_special_tokens=False)
-        counts = Counter(token for text in encoded for token in text.ids)
+        counts = Counter(token for text in texts for token in self.vocabulary.split(text))
         return sorted({*range(UNKNOWN + 1), *dict(counts.most_common(SHORTLIST))})
 
     def draw(self, count: int, seed: int) -> list[Row]:
@@ -97,7 +96,7 @@ class Lessons:
         return Row(context, (self.ids(fold(lead(near.article.text, 3))),), Cue.FOLDED_LEAD)
 
     def ids(self, text: str, limit: int = TARGET_TOKENS) -> tuple[int, ...]:
-        return token_ids(self.tokenizer, text, limit)
+        return self.vocabulary.ids(text, limit)
 
 
 def support(title: str, known: set[str]) -> float:

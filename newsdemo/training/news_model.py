@@ -20,7 +20,7 @@ from newsdemo.models.layout import (
     lay_out,
     stack,
 )
-from newsdemo.models.loading import BUILTIN_ADAPTER, base_tokenizer, base_weights, device
+from newsdemo.models.loading import BUILTIN_ADAPTER, base_vocabulary, base_weights, device
 from newsdemo.models.network import Network
 from newsdemo.models.news import shortlist_of
 from newsdemo.text.sentences import lead
@@ -57,7 +57,7 @@ def train(recipe: Recipe, folder: Path) -> Path:
     lessons = Lessons(
         sources(recipe.articles, recipe.titles, recipe.set_aside),
         recipe.weights + [TITLES_WEIGHT] * len(recipe.titles),
-        base_tokenizer(),
+        base_vocabulary(),
     )
     torch.set_flush_denormal(True)  # tiny probabilities are slow on a CPU
     torch.manual_seed(recipe.seed)
@@ -112,8 +112,13 @@ def loss(network: Network, columns: dict[int, int], rows: Sequence[Row]) -> Tens
     with torch.autocast(where.type, torch.bfloat16):
         hidden = network.body(ids, positions, mask)[0]
         at_masks = hidden.take_along_dim(slots[..., None], dim=1)
-        chances = network.head(at_masks, previous, hidden[:, : context.shape[1]], context, homes)
-    likelihoods = (chances.gather(-1, answers[..., None])[..., 0] + TINY).log() * (answers != PAD)
+        states = hidden[:, : context.shape[1]]
+        words, places = network.head(at_masks, previous, states, context, homes)
+    listed = words.shape[-1]
+    written = words.gather(-1, answers.clamp(max=listed - 1)[..., None])[..., 0]
+    copied = (places * (homes[:, None] == answers[..., None])).sum(-1)
+    chances = (written * (answers < listed) + copied) / (1 + places.sum(-1))
+    likelihoods = (chances + TINY).log() * (answers != PAD)
     # A lead has three times a headline's tokens, and matters less.
     weights = [0.3 if row.cue is Cue.FOLDED_LEAD else 1.0 for row in rows]
     return -(likelihoods.sum(1) * torch.tensor(weights, device=where)).sum()

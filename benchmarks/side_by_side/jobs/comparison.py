@@ -39,7 +39,7 @@ def usual(news_folder: Path, judge_folder: Path, precision: str) -> Work:
 
     tokenizer = weights.tokenizer()
     reader = likelihoods.Likelihoods(news.News(*weights.load(news_folder, precision), tokenizer))
-    best = judge.Best(judge.Judge(*weights.load(judge_folder, precision), tokenizer))
+    best = judge.Best(judge.Judge(*weights.load(judge_folder, precision)))
     best.judge.log_odds([(gist(FOR_THE_JUDGE[0], ""), gist(FOR_THE_JUDGE[1], ""))])
 
     def compare(given: Pair) -> bool:

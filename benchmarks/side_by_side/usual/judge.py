@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import torch
-from tokenizers import Tokenizer
 from torch.nn import functional
 from transformers import XLMRobertaModel
 
@@ -11,19 +10,19 @@ from benchmarks.side_by_side.usual.weights import Tensors
 from newsdemo.matching.best import BestMatcher
 from newsdemo.methods import BEST
 from newsdemo.models.layout import PAD
-from newsdemo.models.loading import Shelf
+from newsdemo.models.loading import Shelf, base_vocabulary
 from newsdemo.models.pair_layout import pair_batch, pair_row
 from newsdemo.models.trained import find
 from newsdemo.text.gist import Gist
 
 
 class Judge:
-    def __init__(self, body: XLMRobertaModel, rest: Tensors, tokenizer: Tokenizer) -> None:
-        self.body, self.rest, self.tokenizer = body, rest, tokenizer
+    def __init__(self, body: XLMRobertaModel, rest: Tensors) -> None:
+        self.body, self.rest, self.vocabulary = body, rest, base_vocabulary()
 
     @torch.inference_mode()
     def log_odds(self, pairs: Sequence[tuple[Gist, Gist]]) -> list[float]:
-        batch = pair_batch([pair_row(min(pair), max(pair), self.tokenizer) for pair in pairs])
+        batch = pair_batch([pair_row(min(pair), max(pair), self.vocabulary) for pair in pairs])
         ids, positions, marks = map(torch.from_numpy, (batch.ids, batch.positions, batch.marks))
         marked = self.rest["marks.weight"][marks].sum(2).to(self.body.dtype)
         vectors, real = self.body.get_input_embeddings()(ids) + marked, ids != PAD
