@@ -45,8 +45,15 @@ class Phrase(str):
     def __format__(self, spec: str) -> str:
         return format(self.say(), spec)
 
+    def __copy__(self) -> "Phrase":
+        return Phrase(self.say)
+
+    def __deepcopy__(self, copied: object) -> "Phrase":
+        return Phrase(self.say)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Phrase, (self.say,)
+        """Another process gets the words as they are now."""
+        return str, (self.say(),)
 
 
 class Wording(Formatter):

@@ -2,7 +2,9 @@
 
 import ast
 import json
+import pickle
 import re
+from copy import copy, deepcopy
 from string import Formatter
 
 import pytest
@@ -94,6 +96,24 @@ def test_an_error_is_told_in_its_readers_language_and_quotes_the_file_as_it_is(t
     with speaking(RUSSIAN):
         told = str(caught.value)
     assert told == "{none}.csv, строка 2: quality “Cancel” не подходит, нужно OK или BAD."
+
+
+def test_errors_and_results_can_leave_a_worker_process(desk, tmp_path):
+    (path := tmp_path / "pairs.csv").write_text("first_title,second_title,quality\na,b,Cancel\n")
+    with pytest.raises(UserError) as caught:
+        list(read_pairs(path))
+    arrived = pickle.loads(pickle.dumps(caught.value))
+    assert (type(arrived), str(arrived)) == (UserError, str(caught.value))
+    compared = desk.comparison("В Твери погибли 2 человека", "В Туле погибли 5 человек")
+    results = [compared, compared.reasons, desk.headline("В Твери открыли мост.")]
+    assert pickle.loads(pickle.dumps(results)) == results
+
+
+@pytest.mark.parametrize("duplicate", [copy, deepcopy])
+def test_a_copy_of_a_message_still_follows_its_reader(duplicate):
+    message = duplicate(_("The article"))
+    with speaking(RUSSIAN):
+        assert str(message) == russian()["The article"]
 
 
 @pytest.mark.parametrize("extension", ["csv", "md", "tex"])
