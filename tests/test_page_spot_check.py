@@ -4,15 +4,18 @@ import os
 import re
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect
 
 from newsdemo.files.writing import write_rows
+from newsdemo.review.folder import Reviews
+from newsdemo.review.terms import Terms
 from newsdemo.shipped import EXAMPLES
 
 with (EXAMPLES / "pairs.jsonl").open(encoding="utf-8") as file:
@@ -29,9 +32,9 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.data, self.log = folder / "data", folder / "log"
 
-    def start(self):
+    def start(self, **more):
         command = [sys.executable, "-u", "-m", "newsdemo", "serve", "--port", str(self.port)]
-        variables = os.environ | {"NEWSDEMO_DATA": str(self.data)}
+        variables = os.environ | {"NEWSDEMO_DATA": str(self.data)} | more
         with self.log.open("w") as file:
             self.process = subprocess.Popen(command, stdout=file, stderr=file, env=variables)
         deadline = time.monotonic() + 240
@@ -221,3 +224,64 @@ def test_headlines_are_checked_remembered_and_deleted(lead, visit, own_server):
     expect(button(lead, "Start the review")).to_be_visible()
     expect(lead.locator(".remembered")).to_have_count(0)
     expect(join(stranger, "Vera").locator(".word")).to_contain_text("No review has this link")
+
+
+def checking_an_example(page):
+    button(page, "Example: headlines").click()
+    button(page, "Start the review").click()
+    button(page, "Start checking").click()
+    return shown(join(page, "Lead"))
+
+
+def test_an_answer_outlives_a_full_disk_and_a_refused_one_is_told(lead, own_server):
+    item = checking_an_example(lead)
+    path = Reviews(Terms(own_server.data)).path(lead.url.partition("#review=")[2])
+
+    def run(query):
+        with closing(sqlite3.connect(path, 30)) as database:
+            return database.execute(query).fetchall()
+
+    run("CREATE TRIGGER jam BEFORE INSERT ON answers BEGIN SELECT RAISE(ABORT, 'disk full'); END")
+    for key in "1f":  # the second answer revises the first
+        shown(lead)
+        lead.keyboard.press(key)
+        expect(lead.locator(".word")).to_contain_text(re.compile("Not saved.*disk full"))
+    lead.reload()
+    expect(lead.locator(".word")).to_contain_text(re.compile("earlier answer.*disk full.*kept"))
+    run("DROP TRIGGER jam")
+    lead.reload()
+    assert shown(lead) != item
+    assert run("SELECT item, choice FROM answers") == [(item, "wrong fact")]
+
+    lead.get_by_label("Note").evaluate("box => box.value = 'я'.repeat(1001)")
+    lead.route("**/component_server/**", lambda route: route.abort())
+    lead.keyboard.press("f")
+    expect(lead.locator(".word")).to_contain_text("cannot be reached")
+    link = lead.url
+    lead.goto("about:blank")
+    lead.unroute_all()
+    lead.goto(link)
+    expect(lead.locator(".word")).to_contain_text(re.compile("earlier answer.*1,000 characters"))
+
+
+def test_a_reviewer_signed_out_by_a_restart_is_told_to_reload(visit, desk, tmp_path):
+    def sign_in():
+        page.locator("input[type=password]").fill("secret")
+        page.keyboard.press("Enter")
+
+    server = Server(tmp_path)
+    try:
+        server.start(NEWSDEMO_PASSWORD="secret")
+        page = visit(server.url)
+        sign_in()
+        page.get_by_role("tab", name="Spot-check").click()
+        checking_an_example(page)
+        server.kill()
+        page.keyboard.press("f")
+        server.start(NEWSDEMO_PASSWORD="secret")
+        expect(page.locator(".word")).to_contain_text(re.compile("signed out.*is kept.*Reload"))
+        page.reload()
+        sign_in()
+        expect(page.locator(".standing")).to_contain_text(re.compile(r"\b1 of \d+ checked"))
+    finally:
+        server.kill()

@@ -23,7 +23,11 @@ ITEM, ANSWER = TypeAdapter(Item), TypeAdapter(Answer)
 ARTICLES: TypeAdapter[Articles] = TypeAdapter(Articles)
 
 
-class Gone(UserError):
+class Unavailable(UserError):
+    """The fault is not the request's, so the same request may succeed later."""
+
+
+class Gone(Unavailable):
     def __init__(self) -> None:
         super().__init__(
             _(
@@ -44,7 +48,7 @@ def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         if mode == "rw" and not path.exists():
             raise Gone from None
-        raise UserError(
+        raise Unavailable(
             _("The review could not be read or saved: {error}.", error=error)
         ) from error
 
@@ -55,7 +59,7 @@ def opened(path: Path) -> Iterator["Review"]:
     with connected(path, "rw") as database, database:
         database.execute("BEGIN IMMEDIATE")
         if database.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION:
-            raise UserError(_("This review was stored by a later newsdemo. Upgrade to open it."))
+            raise Unavailable(_("This review was stored by a later newsdemo. Upgrade to open it."))
         yield Review(database)
 
 

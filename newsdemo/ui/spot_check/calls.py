@@ -15,7 +15,7 @@ from newsdemo.review import export, refining
 from newsdemo.review.folder import Reviews, is_lead
 from newsdemo.review.records import Choice, Count, Queue
 from newsdemo.review.sitting import Card, Filter, Sitting, tidy_name
-from newsdemo.review.store import Gone, Review
+from newsdemo.review.store import Review, Unavailable
 from newsdemo.review.summary import progress_of, summary_of
 from newsdemo.ui.spot_check.card import checking
 from newsdemo.ui.spot_check.frame import Frame, join_form
@@ -63,10 +63,11 @@ class Calls:
             except ValidationError:
                 return {"error": _("The server did not understand this page. Reload it.")}
             except UserError as error:
-                return {"error": str(error), "gone": isinstance(error, Gone)}
+                return {"error": str(error), "retry": isinstance(error, Unavailable)}
             except Exception:  # the page would take a bare failure for an outage, and retry
                 logging.getLogger(__name__).exception("A spot-check call failed")
-                return {"error": _("That failed on the server, whose log has the cause.")}
+                failed = _("That failed on the server, whose log has the cause.")
+                return {"error": failed, "retry": True}
 
         return call
 

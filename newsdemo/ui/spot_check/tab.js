@@ -15,6 +15,7 @@ let key = null;
 let known = {}; // the review's title, and this tab's name, view, queue and filter
 let busy = false;
 let settling;
+const untold = new Set(); // why earlier answers were not saved, for the next view to say
 
 // Storage may be full, or forbidden in a frame. Checking goes on without it.
 function stored(use, otherwise) {
@@ -41,27 +42,54 @@ function made(tag, properties, ...children) {
   return node;
 }
 
+// A restart forgets who has signed in, and Gradio reports that just as it does an outage.
+const signedOut = () =>
+  fetch(`${gradio_config.root}/gradio_api/login_check`).then(
+    ({ status }) => status === 401,
+    () => false,
+  );
+
 async function sent(call) {
   for (;;) {
     const reply = await server.call(call).catch(() => undefined);
     if (reply) return reply;
     const waiting = call.action === "answer" ? `${_("Your answer is kept in this browser.")} ` : "";
-    say(_("The server cannot be reached. {waiting}Trying again…", { waiting }));
+    say(
+      (await signedOut())
+        ? _("You are signed out. {waiting}Reload the page and sign in again.", { waiting })
+        : _("The server cannot be reached. {waiting}Trying again…", { waiting }),
+    );
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }
 
 // Sends what this browser still owes the review, oldest first, and then the new answer.
 // A ticket lets the server store an answer once, however often it is sent.
-async function delivered(...fresh) {
+async function delivered(fresh) {
   const owed = kept(UNSENT).filter((answer) => answer.key === key);
-  for (const answer of fresh) keep(UNSENT + answer.ticket, answer);
-  let reply;
-  for (const answer of [...owed.sort((one, other) => one.at - other.at), ...fresh]) {
-    reply = await sent(answer);
-    if (!reply.gone) drop(UNSENT + answer.ticket); // a backup may yet bring the review back
+  if (fresh) keep(UNSENT + fresh.ticket, fresh);
+  for (const answer of owed.sort((one, other) => one.at - other.at)) {
+    // Were it to fail now and be stored later, it would undo its own revision.
+    if (fresh && ["item", "name", "queue"].every((field) => answer[field] === fresh[field])) {
+      drop(UNSENT + answer.ticket);
+      continue;
+    }
+    const reply = await settled(answer);
+    if (reply.error && !reply.saved) untold.add(unsaved(_("An earlier answer was not saved."), reply));
   }
+  return fresh && settled(fresh);
+}
+
+async function settled(answer) {
+  const reply = await sent(answer);
+  // A full disk may yet be cleared, and a backup may bring a lost review back.
+  if (!reply.retry) drop(UNSENT + answer.ticket);
   return reply;
+}
+
+function unsaved(what, { error, retry }) {
+  const later = _("It is kept in this browser, and sent again with your next answer or a reload.");
+  return `${what} ${error}${retry ? ` ${later}` : ""}`;
 }
 
 const typed = () =>
@@ -94,10 +122,14 @@ function hold(on) {
 }
 
 function receive(call, reply) {
-  const unsaved = call.action === "answer" && !reply.saved ? `${_("Not saved.")} ` : "";
-  say(reply.error && unsaved + reply.error);
+  const failed = call.action === "answer" && reply.error && !reply.saved;
+  const own = failed ? unsaved(_("Not saved."), reply) : (reply.error ?? "");
+  const earlier = [...untold].join(" ");
+  const message = earlier.includes(own) ? earlier : `${earlier} ${own}`; // one cause is told once
+  untold.clear();
+  say(message);
   if (reply.error && !view.querySelector(".opened")) {
-    home(reply.error);
+    home(message);
   } else if (reply.deleted) {
     drop(KNOWN + key);
     location.hash = "";
