@@ -2,10 +2,14 @@
 
 import re
 
+import gradio as gr
 import pytest
 from playwright.sync_api import expect
 
+from newsdemo import Desk
 from newsdemo.ui.compare.view import rounded
+from newsdemo.ui.page import build
+from newsdemo.ui.status import Start
 
 BRIDGE = "В Твери открыли новый мост через Волгу"
 TEXT = (
@@ -76,6 +80,30 @@ def test_the_threshold_moves_the_gauge_without_reading_the_boxes_again(page):
     expect(page.locator("#verdict .notice")).to_contain_text("the verdict above was the right one")
     page.locator("#threshold input[type=range]").press("End")
     expect(gauge).to_contain_text("same event")
+
+
+def test_any_threshold_can_be_typed(page):
+    compare(page, BRIDGE, BRIDGE)
+    gauge = page.locator("#verdict h3")
+    expect(gauge).to_contain_text("same event")
+    unfold(page, "Method, prompt and threshold")
+    box = page.locator("#threshold input[type=number]")
+    box.hover()
+    for typed, said in (("0.5", "different"), ("99999", "same"), ("", "same"), ("0", "different")):
+        box.fill(typed)
+        expect(gauge).to_contain_text(said)
+    expect(page.locator(".toast-body")).to_have_count(0)
+
+
+def test_no_slider_refuses_what_is_being_typed(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path))
+    events = build(desk := Desk(), Start(desk), public=False).fns.values()
+    checked = {each for event in events if event.preprocess for each in event.inputs}
+    made_anew = {each for event in events for each in event.outputs}
+    for slider in (each for each in checked if isinstance(each, gr.Slider)):
+        assert slider not in made_anew, slider.label
+        for typed in (None, -1, 1e9):
+            assert slider.minimum <= slider.preprocess(typed) <= slider.maximum
 
 
 def test_shading_follows_each_comparison_while_it_is_unfolded(page):

@@ -22,5 +22,8 @@ def shown_to_the_visitor() -> Iterator[None]:
 
 
 def forgive(slider: gr.Slider, read: Callable[[float | None], float | None]) -> None:
-    """Gradio fails on a number box that is empty or out of range, as it is while being typed in."""
+    """Gradio fails on a number box that is empty or out of range, as it is while being typed in.
+
+    Not for a slider that is an event's output: Gradio makes that one anew at each update.
+    """
     slider.preprocess = read  # type: ignore[method-assign, assignment]

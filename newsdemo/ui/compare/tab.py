@@ -19,12 +19,13 @@ from newsdemo.shipped import EXAMPLES
 from newsdemo.ui import about, evidence_view
 from newsdemo.ui.compare import view
 from newsdemo.ui.markup import paragraph
-from newsdemo.ui.messages import forgive, shown_to_the_visitor
+from newsdemo.ui.messages import shown_to_the_visitor
 
 INTRO = _("Paste two news articles to see whether they report the same event.")
 EMPTY = paragraph(_("The verdict appears here. Paste two articles, or try an example."), "empty")
 NOT_YET = paragraph(_("Each headline appears here, word by word, after a comparison."), "muted")
 HINT = _("A headline, a text, or a headline line and its text")
+LOWEST_THRESHOLD = 1  # no perplexity is lower
 QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 
 
@@ -90,7 +91,7 @@ def build(desk: Desk) -> Boxes:
     def move(value: float | None, before: Comparison | None) -> Any:
         if before is None or value is None:
             return gr.skip()
-        moved = before.with_threshold(value)
+        moved = before.with_threshold(max(value, LOWEST_THRESHOLD))
         return moved, view.result(moved)
 
     @shown_to_the_visitor()
@@ -120,7 +121,9 @@ def build(desk: Desk) -> Boxes:
     follow(fold.expand(lambda: True, outputs=unfolded, **QUIET))
     fold.collapse(lambda: False, outputs=unfolded, **QUIET)
     compare_after(chosen.load_input_event)
-    threshold.input(move, [threshold, last], [last, result], trigger_mode="always_last", **QUIET)
+    # Unchecked, since the number box is empty or out of range while it is being typed in.
+    typed: dict[str, Any] = {"preprocess": False, "trigger_mode": "always_last"}
+    threshold.input(move, [threshold, last], [last, result], **typed, **QUIET)
     return Boxes(first, second, compare_after)
 
 
@@ -144,7 +147,7 @@ def settings(withheld: frozenset[str]) -> tuple[gr.Dropdown, gr.Radio, gr.Slider
             info=_("Which parts the gauge's model reads as one string."),
         )
         threshold = gr.Slider(
-            1,
+            LOWEST_THRESHOLD,
             100,
             step=0.1,
             label=_("Threshold"),
@@ -153,7 +156,6 @@ def settings(withheld: frozenset[str]) -> tuple[gr.Dropdown, gr.Radio, gr.Slider
             buttons=[],
             elem_id="threshold",
         )
-    forgive(threshold, lambda typed: typed)
     return method, prompt, threshold
 
 
