@@ -3,14 +3,23 @@
 import base64
 import json
 import re
+import threading
+import time
+from concurrent.futures import CancelledError
+from types import SimpleNamespace
 
+import httpx
 import pytest
+from gradio import Request
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
+from newsdemo import Desk
 from newsdemo.files.limits import MAX_UPLOAD_ROWS
 from newsdemo.files.writing import write_rows
+from newsdemo.models.turns import TURNS
 from newsdemo.shipped import EXAMPLES, ROOT
+from newsdemo.ui.api import Endpoints, checked
 
 FIRST, SECOND = "В Твери открыли мост через Волгу", "Новый мост через Волгу открыт в Твери"
 TEXT = "В Твери открыли новый мост через Волгу. Его строили четыре года."
@@ -76,6 +85,49 @@ def test_a_feed_is_grouped(client, tmp_path):
     reply = client.predict(feed, api_name="/stories")
     assert [row["story"] for row in reply["articles"]] == [1, 2, 1]
     assert [story["articles"] for story in reply["stories"]] == [2, 1]
+
+
+def test_a_client_that_leaves_frees_the_queue_for_another_feed(client, server):
+    rows = "\n".join(f"В городе {n} открыли мост номер {n % 97}" for n in range(40_000))
+    with httpx.Client(base_url=f"{server}/gradio_api", timeout=60) as http:
+        [path] = http.post("/upload", files={"files": ("feed.csv", f"title\n{rows}")}).json()
+        feed = {"path": path, "meta": {"_type": "gradio.FileData"}}
+        event = http.post("/call/stories", json={"data": [feed, 0.5]}).json()["event_id"]
+        with http.stream("GET", f"/call/stories/{event}") as events:
+            assert next(events.iter_lines()) == "event: generating"
+    assert client.submit(example("feed"), api_name="/stories").result(timeout=30)["stories"]
+
+
+def test_a_feed_is_background_work_that_stops_with_its_client():
+    stopped = threading.Event()
+
+    def endless(articles, progress):
+        assert TURNS.turn_ends.get() is not None
+        with pytest.raises(CancelledError):
+            for _ in range(6000):
+                progress("Reading", 0.5)
+                time.sleep(0.01)
+        stopped.set()
+
+    api = Endpoints(SimpleNamespace(stories=endless), public=False)
+    replies = checked(api.stories)(example("feed"), 0.5)
+    assert next(replies) == {"step": "Reading", "share": 0.5}
+    replies.close()
+    assert stopped.wait(30)
+
+
+def test_a_board_stops_with_its_client(monkeypatch):
+    def endless(desk, method, gold, tick):
+        for _ in range(6000):
+            tick(0.5)
+            time.sleep(0.01)
+
+    monkeypatch.setattr("newsdemo.scoring.systems.run", endless)
+    api = Endpoints(Desk(), public=True)
+    replies = checked(api.leaderboard)(Request(session_hash="leaver"), example("pairs"))
+    assert next(replies)["step"] == "always-ok"
+    replies.close()
+    assert api.jobs.running["leaver"].done.wait(30)
 
 
 def test_submissions_are_ranked_or_refused(client, tmp_path):

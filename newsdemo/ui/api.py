@@ -1,8 +1,9 @@
 """Named endpoints for gradio_client. Each waits in its tab's queue, and keeps its tab's limits."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
+from inspect import isgeneratorfunction
 from pathlib import Path
 from typing import Any
 
@@ -39,14 +40,17 @@ from newsdemo.stories.settings import (
 )
 from newsdemo.text.pasted import pasted_story
 from newsdemo.text.sentences import DEFAULT_SENTENCES
+from newsdemo.ui.events import REFRESH_SECONDS
 from newsdemo.ui.messages import shown_to_the_visitor
+from newsdemo.ui.stories.job import GroupingJob
 
 Reply = dict[str, Any]
+Endpoint = Callable[..., Any]  # returns its reply, or yields its progress and then its reply
 
 
 def mount(page: gr.Blocks, desk: Desk, public: bool) -> None:
     api = Endpoints(desk, public)
-    queues: dict[str, list[Callable[..., Reply]]] = {
+    queues: dict[str, list[Endpoint]] = {
         "compare": [api.compare],
         "headline": [api.headline],
         "stories": [api.stories],
@@ -70,12 +74,12 @@ def count_inputs(block_fn: BlockFunction, inputs: list[Any]) -> None:
         raise gr.Error(message, print_exception=False)
 
 
-def checked(endpoint: Callable[..., Reply]) -> Callable[..., Reply]:
+def checked(endpoint: Endpoint) -> Endpoint:
     """Gradio publishes an endpoint's types, but passes it whatever was sent."""
     typed = validate_call(config={"arbitrary_types_allowed": True})(endpoint)
 
     @wraps(endpoint)
-    def call(*given: Any) -> Reply:
+    def call(*given: Any) -> Any:
         with shown_to_the_visitor():
             try:
                 return typed(**dict(zip(endpoint.__annotations__, given, strict=False)))
@@ -83,7 +87,12 @@ def checked(endpoint: Callable[..., Reply]) -> Callable[..., Reply]:
                 fault = error.errors()[0]
                 raise UserError(f"{fault['loc'][0]}: {fault['msg']}.") from None
 
-    return call
+    @wraps(endpoint)
+    def stream(*given: Any) -> Iterator[Reply]:
+        with shown_to_the_visitor():
+            yield from call(*given)
+
+    return stream if isgeneratorfunction(endpoint) else call
 
 
 def uploaded(file: FileData) -> Path:
@@ -123,13 +132,19 @@ class Endpoints:
             "signature": self.desk.signature(method, Task.HEADLINES),
         }
 
-    def stories(self, feed: FileData, tightness: float = TIGHTNESS) -> Reply:
+    def stories(self, feed: FileData, tightness: float = TIGHTNESS) -> Iterator[Reply]:
         """Group a feed's articles into stories, each under its best headline."""
         check_tightness(tightness)
         check_upload(uploaded(feed))
         read = read_feed(uploaded(feed), self.most_articles)
-        found = self.desk.stories(read.articles).stories(tightness)
-        return {
+        job = GroupingJob(self.desk, read.articles)
+        try:
+            while not job.ends_soon():
+                yield {"step": str(job.stage), "share": job.share}
+        finally:
+            job.cancel()  # the client has left
+        found = job.grouping.result().stories(tightness)
+        yield {
             "stories": list(map(story_row, found)),
             "articles": list(read.article_rows(found)),
             "summary": str(read.summary(found)),
@@ -142,16 +157,20 @@ class Endpoints:
         submissions: list[FileData] | None = None,
         methods: list[str] | None = None,
         articles: FileData | None = None,
-    ) -> Reply:
+    ) -> Iterator[Reply]:
         """Score submissions and our methods on a gold file. One with no labels gets predictions."""
         truth = uploaded_gold(uploaded(gold), uploaded(articles) if articles else None)
         files = list(dict.fromkeys(map(uploaded, submissions or ())))
         ours = [method_for(truth.task, name) for name in dict.fromkeys(methods or ())]
         plan = Plan(self.desk, truth, files, [each for each in ours if not each.baseline])
         job = self.jobs.start(str(request.session_hash), plan)
-        job.done.wait()
+        try:
+            while not job.done.wait(REFRESH_SECONDS):
+                yield {"step": str(job.progress.step), "share": job.progress.share}
+        finally:
+            job.cancel()  # the client has left
         board = job.board
-        return {
+        yield {
             "standings": list(map(tables.as_record, board.standings())),
             "predictions": {
                 each.name: list(systems.prediction_rows(board.gold, each))

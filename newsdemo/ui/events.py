@@ -3,6 +3,8 @@
 from typing import Any
 
 Updates = dict[Any, Any]  # by component
+# Between a long event's yields. Only at one can Gradio stop the event of a visitor who has left.
+REFRESH_SECONDS = 0.4
 
 
 def quiet(queue: str, at_once: int) -> dict[str, Any]:

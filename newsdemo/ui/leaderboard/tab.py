@@ -20,6 +20,7 @@ from newsdemo.scoring.plans import Plan, estimate, uploaded_gold
 from newsdemo.scoring.systems import methods_for
 from newsdemo.scoring.tables import duration
 from newsdemo.shipped import EXAMPLES
+from newsdemo.ui.events import REFRESH_SECONDS
 from newsdemo.ui.leaderboard import view
 from newsdemo.ui.leaderboard.plots import sweep_plot
 from newsdemo.ui.leaderboard.results import QUIET, Results, Updates, Visit
@@ -40,7 +41,6 @@ EXAMPLE_FILES = {
     _("Example: headlines"): "articles.jsonl",
     _("Example: headline selection"): "headline-pairs.jsonl",
 }
-REFRESH_SECONDS = 0.4
 
 
 def build(desk: Desk, public: bool) -> None:

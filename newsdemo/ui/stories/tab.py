@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from pathlib import Path
 
 import gradio as gr
@@ -11,7 +10,6 @@ from newsdemo.desk import Desk
 from newsdemo.errors import UserError
 from newsdemo.files.uploads import check_upload
 from newsdemo.language import _
-from newsdemo.models.turns import background, give_way
 from newsdemo.shipped import EXAMPLES
 from newsdemo.stories.edition import Edition
 from newsdemo.stories.feed import read_feed
@@ -19,12 +17,12 @@ from newsdemo.stories.settings import MOST_ARTICLES, MOST_PUBLIC_ARTICLES
 from newsdemo.ui.compare.tab import Boxes
 from newsdemo.ui.events import Updates
 from newsdemo.ui.markup import notice, paragraph, progress
+from newsdemo.ui.stories.job import GroupingJob
 from newsdemo.ui.stories.results import QUIET, StoryList, Visit
 
 INTRO = _("Upload a day's news to see it as stories, each under its best headline.")
 
 EMPTY = paragraph(_("The stories appear here. Upload a feed, or try the example."), "empty")
-REFRESH_SECONDS = 0.4
 
 
 def build(desk: Desk, public: bool, tabs: gr.Tabs, comparing: Boxes, to_review: gr.File) -> None:
@@ -89,31 +87,21 @@ class StoriesTab:
         return {self.visit: visit} | self.showing(progress(_("Waiting for a turn"), 0), busy=True)
 
     def on_run(self, visit: Visit) -> Iterator[Updates]:
-        feed, latest, watched = visit.feed, (_("Loading the models"), 0.0), True
+        feed = visit.feed
         if feed is None or visit.edition:
             yield {self.status: gr.skip()}
             return
-
-        def report(stage: str, share: float) -> None:
-            nonlocal latest
-            give_way()
-            if not watched or visit.feed is not feed:
-                raise CancelledError
-            latest = stage, share
-
-        worker = ThreadPoolExecutor(1)
-        job = worker.submit(background()(self.desk.stories), feed.articles, report)
+        job = GroupingJob(self.desk, feed.articles)
         try:
-            while not wait([job], REFRESH_SECONDS).done and visit.feed is feed:
-                yield {self.status: progress(*latest)}
+            while not job.ends_soon() and visit.feed is feed:
+                yield {self.status: progress(job.stage, job.share)}
         finally:
-            watched = False  # as when the page is closed
-            worker.shutdown(wait=False)
+            job.cancel()  # as when the page is closed
         if visit.feed is None:
             yield {self.status: EMPTY}  # a last report may have crossed with the cancelling
         elif visit.feed is feed:
             try:
-                visit.edition = Edition(feed, job.result())
+                visit.edition = Edition(feed, job.grouping.result())
                 yield {self.status: "", self.cancel: gr.update(visible=False)}
             except UserError as error:
                 yield self.showing(notice(error))
