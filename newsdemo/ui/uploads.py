@@ -5,6 +5,7 @@ Its default is shared with every other Gradio app on the machine, and outlives t
 
 import os
 import shutil
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,8 +16,9 @@ from tempfile import TemporaryDirectory, gettempdir
 from filelock import FileLock
 
 PREFIX = "newsdemo-uploads-"
-# Gradio's own timer has deleted each file by then, but never its folders or broken uploads.
-KEPT_SECONDS = 2 * 3600
+# Gradio's own timer misses folders, broken uploads and the files of components that it has remade.
+TIDY_SECONDS = 300
+KEPT_SECONDS = 2 * 3600 - TIDY_SECONDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,11 @@ class Uploads:
                     path.unlink()
         return size
 
+    def tidy_until(self, stopped: threading.Event) -> None:
+        while not stopped.wait(TIDY_SECONDS):
+            with suppress(OSError):  # a folder went while it was being listed
+                self.tidied_size()
+
 
 @contextmanager
 def own_uploads() -> Iterator[Uploads]:
@@ -53,7 +60,12 @@ def own_uploads() -> Iterator[Uploads]:
         folder = Path(made, "served").resolve()
         folder.mkdir()
         os.environ["GRADIO_TEMP_DIR"] = str(folder)
-        yield Uploads(folder)
+        uploads, stopped = Uploads(folder), threading.Event()
+        threading.Thread(target=uploads.tidy_until, args=[stopped], daemon=True).start()
+        try:
+            yield uploads
+        finally:
+            stopped.set()
 
 
 def remove_abandoned() -> None:
