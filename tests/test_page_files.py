@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+from newsdemo.ui.leaderboard import results as board
+from newsdemo.ui.stories import results as stories
 from newsdemo.ui.uploads import own_uploads
 
 
@@ -26,3 +28,14 @@ def test_an_old_download_goes_though_nobody_uploads(uploads):
     while old.exists() and time.monotonic() < deadline:
         time.sleep(0.01)
     assert list(uploads.folder.iterdir()) == [new]
+
+
+@pytest.mark.parametrize("tab", [board, stories])
+def test_a_working_copy_is_counted_and_kept_in_the_servers_folder_but_not_served(uploads, tab):
+    visit = tab.Visit()
+    (copy := visit.folder / "feed.csv").write_bytes(b"x" * 1000)
+    os.utime(copy, (0, 0))
+    assert uploads.tidied_size() == 1000
+    assert copy.resolve().is_relative_to(uploads.folder.parent)
+    assert not uploads.holds(str(copy))
+    visit.scratch.cleanup()

@@ -1,6 +1,6 @@
-"""The folder from which Gradio serves uploads and downloads.
+"""The folder from which Gradio serves uploads and downloads, and the working copies beside it.
 
-Its default is shared with every other Gradio app on the machine, and outlives the server.
+Gradio's default is shared with every other Gradio app on the machine, and outlives the server.
 """
 
 import os
@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory, gettempdir
 
 from filelock import FileLock
 
+from newsdemo.ui.visits import WorkingCopies
+
 PREFIX = "newsdemo-uploads-"
 # Gradio's own timer misses folders, broken uploads and the files of components that it has remade.
 TIDY_SECONDS = 300
@@ -24,6 +26,7 @@ KEPT_SECONDS = 2 * 3600 - TIDY_SECONDS
 @dataclass(frozen=True, slots=True)
 class Uploads:
     folder: Path
+    copies: Path  # counted, but kept for as long as their pages are
 
     def holds(self, path: str) -> bool:
         """By its spelling alone: on Windows, looking up a path can contact another machine."""
@@ -41,6 +44,10 @@ class Uploads:
                     path.rmdir()
                 else:
                     path.unlink()
+        for parent, _, names in os.walk(self.copies):
+            for name in names:
+                with suppress(OSError):
+                    size += Path(parent, name).stat().st_size
         return size
 
     def tidy_until(self, stopped: threading.Event) -> None:
@@ -57,15 +64,18 @@ def own_uploads() -> Iterator[Uploads]:
         TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True) as made,
         FileLock(Path(made, "lock")),
     ):
-        folder = Path(made, "served").resolve()
+        folder, copies = Path(made, "served").resolve(), Path(made, "copies")
         folder.mkdir()
+        copies.mkdir()
+        WorkingCopies.root = copies
         os.environ["GRADIO_TEMP_DIR"] = str(folder)
-        uploads, stopped = Uploads(folder), threading.Event()
+        uploads, stopped = Uploads(folder, copies), threading.Event()
         threading.Thread(target=uploads.tidy_until, args=[stopped], daemon=True).start()
         try:
             yield uploads
         finally:
             stopped.set()
+            WorkingCopies.root = None
 
 
 def remove_abandoned() -> None:

@@ -1,9 +1,6 @@
 """The lower half of the Leaderboard tab: the board, one row in detail, and the downloads."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import gradio as gr
 
@@ -18,6 +15,7 @@ from newsdemo.ui.events import Updates, quiet
 from newsdemo.ui.leaderboard import view
 from newsdemo.ui.leaderboard.plots import threshold_plot
 from newsdemo.ui.messages import shown_to_the_visitor
+from newsdemo.ui.visits import WorkingCopies
 
 QUIET = quiet("leaderboard page", 4)
 CHOOSE_ROW = """element.addEventListener('click', (event) => {
@@ -27,21 +25,13 @@ CHOOSE_ROW = """element.addEventListener('click', (event) => {
 
 
 @dataclass
-class Visit:
+class Visit(WorkingCopies):
     """What one open page holds. No other page can reach it."""
 
     gold: Gold | None = None
     job: Job | None = None
     board: Board | None = None
     row: str | None = None
-
-    @cached_property
-    def scratch(self) -> TemporaryDirectory[str]:
-        return TemporaryDirectory(prefix="newsdemo-")
-
-    @property
-    def folder(self) -> Path:
-        return Path(self.scratch.name)
 
     @property
     def busy(self) -> bool:

@@ -1,10 +1,6 @@
 """The lower half of the Stories tab: the list, its controls, and the ways out of it."""
 
-import shutil
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import gradio as gr
@@ -23,6 +19,7 @@ from newsdemo.ui.markup import paragraph
 from newsdemo.ui.messages import forgive, shown_to_the_visitor
 from newsdemo.ui.stories.view import listing
 from newsdemo.ui.translation import script
+from newsdemo.ui.visits import WorkingCopies
 
 QUIET = quiet("stories page", 4)
 
@@ -33,23 +30,12 @@ LONGEST_QUERY = 200
 
 
 @dataclass
-class Visit:
+class Visit(WorkingCopies):
     """What one open page holds. No other page can reach it."""
 
     feed: Feed | None = None
     edition: Edition | None = None
     page: int = 1
-
-    @cached_property
-    def scratch(self) -> TemporaryDirectory[str]:
-        return TemporaryDirectory(prefix="newsdemo-")
-
-    def folder(self, name: str) -> Path:
-        """Emptied each time, so that a page keeps one file of each kind."""
-        path = Path(self.scratch.name, name)
-        shutil.rmtree(path, ignore_errors=True)
-        path.mkdir()
-        return path
 
     def grouped(self) -> Edition:
         if self.edition is None:
@@ -145,19 +131,19 @@ class StoryList:
     def on_review(self, visit: Visit, tightness: float) -> tuple[str, gr.Tabs]:
         if not (pairs := visit.grouped().grouping.doubtful_pairs(tightness)):
             raise UserError(_("No link in this feed is in doubt, so there is nothing to check."))
-        path = visit.folder("review") / "doubtful-links.jsonl"
+        path = visit.emptied("review") / "doubtful-links.jsonl"
         write_rows(map(pair_row, pairs), path)
         return str(path), gr.Tabs(selected="spot-check")
 
     @shown_to_the_visitor()
     def on_feed(self, visit: Visit, tightness: float) -> str:
         edition = visit.grouped()
-        path = visit.folder("download") / f"stories-{edition.feed.path.name[-100:]}"
+        path = visit.emptied("download") / f"stories-{edition.feed.path.name[-100:]}"
         path.write_bytes(edition.feed.with_stories(edition.stories(tightness)))
         return str(path)
 
     @shown_to_the_visitor()
     def on_list(self, visit: Visit, tightness: float) -> str:
-        path = visit.folder("download") / "stories.xlsx"
+        path = visit.emptied("download") / "stories.xlsx"
         write_rows(map(story_row, visit.grouped().stories(tightness)), path)
         return str(path)

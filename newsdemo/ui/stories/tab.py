@@ -80,7 +80,7 @@ class StoriesTab:
         try:
             check_upload(Path(path))
             # A copy, since Gradio deletes uploads after an hour, and the download is made from it.
-            visit.feed = read_feed(Path(shutil.copy(path, visit.folder("feed"))), self.most)
+            visit.feed = read_feed(Path(shutil.copy(path, visit.emptied("feed"))), self.most)
         except UserError as error:
             return {self.visit: visit} | self.showing(notice(error))
         # Gradio frees a closed page's state only if an event has returned it.
