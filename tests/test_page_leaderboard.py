@@ -1,11 +1,16 @@
 import csv
 import json
 
+import gradio as gr
 import pytest
 from playwright.sync_api import expect
 
+from newsdemo import Desk
 from newsdemo.files.writing import write_rows
+from newsdemo.scoring.jobs import Jobs
 from newsdemo.shipped import EXAMPLES
+from newsdemo.ui.leaderboard.results import Visit
+from newsdemo.ui.leaderboard.tab import Leaderboard
 
 with (EXAMPLES / "pairs.jsonl").open(encoding="utf-8") as file:
     PAIRS = [json.loads(line) for line in file]
@@ -164,3 +169,21 @@ def test_a_public_host_offers_a_sample_and_one_job_at_a_time(browser, desk, serv
             if names(second).count():
                 break
         expect(names(second)).to_have_count(3)  # the ranker and two baselines
+
+
+@pytest.fixture
+def unserved(tmp_path, monkeypatch):
+    """The tab without a server, and what its Score button sends."""
+    monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path))
+    with gr.Blocks(analytics_enabled=False):
+        board = Leaderboard(Desk(), Jobs(public=False))
+    given = dict.fromkeys([board.visitor, board.submissions, board.methods, board.swept])
+    return board, given | {board.visit: Visit(), board.results.format: "csv"}
+
+
+def test_a_page_that_has_lost_its_state_asks_for_the_gold_again(unserved):
+    board, given = unserved
+    [updates] = board.on_score(given)
+    assert "Upload it again" in updates[board.status]
+    with pytest.raises(gr.Error, match="Upload it again"):
+        board.results.on_row(given[board.visit], "overlap")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import gradio as gr
 import pytest
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from newsdemo import Desk
 from newsdemo.shipped import EXAMPLES
 from newsdemo.stories.feed import read_feed
+from newsdemo.ui.page import Page
 from newsdemo.ui.stories.tab import StoriesTab
 
 FEED = EXAMPLES / "feed.jsonl"
@@ -124,18 +126,31 @@ def test_cancelling_frees_the_page_for_another_feed(tab):
     example(tab)
 
 
-def test_a_closed_pages_feed_is_deleted(tmp_path, monkeypatch):
+def test_a_closed_pages_feed_is_kept_while_in_use_and_then_deleted(tmp_path, monkeypatch):
     monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path))
-    with gr.Blocks(analytics_enabled=False) as blocks:
+    with Page(analytics_enabled=False) as blocks:
         stories = StoriesTab(Desk(), most=100)
     holder = StateHolder()
     holder.set_blocks(blocks)
-    session, event = holder["page"], next(f for f in blocks.fns.values() if f.name == "on_file")
-    sent = gr.FileData(path=stories.on_example()).model_dump()
-    with ThreadPoolExecutor() as apart:  # Playwright keeps an event loop running in this thread
-        apart.submit(asyncio.run, blocks.process_api(event, [None, sent], session)).result()
+    session, events = holder["page"], {each.name: each for each in blocks.fns.values()}
+
+    def send(name, *given):
+        with ThreadPoolExecutor() as apart:  # Playwright keeps an event loop running in this thread
+            call = blocks.process_api(events[name], [None, *given], session)
+            return apart.submit(asyncio.run, call).result()["data"]
+
+    def wait(minutes):
+        for key, (life, since) in session._state_ttl.items():
+            session._state_ttl[key] = life, since - timedelta(minutes=minutes)
+        holder.delete_all_expired_state()
+
+    send("on_file", gr.FileData(path=stories.on_example()).model_dump())
     copy = session[stories.visit._id].feed.path
+    session.is_closed = True
+    wait(40)
+    send("on_view", 0.5, "мост")
+    wait(40)
     assert copy.exists()
-    session.is_closed, session.STATE_TTL_WHEN_CLOSED = True, 0
-    holder.delete_all_expired_state()
+    wait(40)
     assert not copy.exists()
+    assert "Upload the feed again" in str(send("on_view", 0.5, "мост"))

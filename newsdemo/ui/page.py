@@ -11,6 +11,7 @@ from newsdemo.ui.leaderboard import tab as leaderboard
 from newsdemo.ui.spot_check import tab as spot_check
 from newsdemo.ui.stories import tab as stories
 from newsdemo.ui.translation import TranslatedBlocks
+from newsdemo.ui.visits import RenewingBlocks
 
 HOUR = 3600
 # System fonts: Gradio's themes would have each visitor's browser call Google.
@@ -44,10 +45,12 @@ MASTHEAD = Phrase(lambda: f'<header class="masthead"><h1>newsdemo</h1><p>{TAGLIN
 DECLARE_LANGUAGE = Phrase(lambda: f"document.documentElement.lang='{spoken.get()}'")
 
 
+class Page(TranslatedBlocks, RenewingBlocks):
+    pass
+
+
 def build(desk: Desk, start: status.Start, public: bool) -> gr.Blocks:
-    with TranslatedBlocks(
-        title="newsdemo", analytics_enabled=False, delete_cache=(HOUR, HOUR)
-    ) as page:
+    with Page(title="newsdemo", analytics_enabled=False, delete_cache=(HOUR, HOUR)) as page:
         gr.HTML(MASTHEAD, js_on_load=DECLARE_LANGUAGE, padding=False)
         status.build(page, start)
         with gr.Tabs() as tabs:

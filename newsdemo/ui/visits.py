@@ -4,7 +4,27 @@ import shutil
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import ClassVar
+from typing import Any, ClassVar
+
+import gradio as gr
+from gradio.blocks import BlockFunction
+from gradio.state_holder import SessionState
+
+
+class RenewingBlocks(gr.Blocks):
+    """Starts a state's hour anew whenever an event uses it.
+
+    Gradio takes a page for closed once its connection has dropped, even if it comes back. It then
+    deletes each state an hour after an event last returned it, and never one that none returned.
+    """
+
+    async def postprocess_data(
+        self, block_fn: BlockFunction, predictions: Any, state: SessionState | None
+    ) -> Any:
+        for each in block_fn.inputs:
+            if state and each.stateful:
+                state[each._id] = state[each._id]
+        return await super().postprocess_data(block_fn, predictions, state)
 
 
 class WorkingCopies:

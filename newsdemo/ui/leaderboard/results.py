@@ -22,6 +22,7 @@ CHOOSE_ROW = """element.addEventListener('click', (event) => {
     const button = event.target.closest('tr')?.querySelector('[data-row]');
     if (button) trigger('select', {row: button.dataset.row});
 });"""
+GONE = _("This page has no gold file now. Upload it again.")
 
 
 @dataclass
@@ -38,6 +39,8 @@ class Visit(WorkingCopies):
         return self.job is not None and not self.job.done.is_set()
 
     def finished(self) -> Board:
+        if self.board is None and self.gold is None:
+            raise UserError(GONE)
         if self.board is None or self.busy:
             raise UserError(
                 _("There is no finished board on this page. Press Score, or wait for it.")
@@ -51,7 +54,6 @@ class Visit(WorkingCopies):
 
 class Results:
     def __init__(self, visit: gr.State) -> None:
-        self.visit = visit
         self.table = gr.HTML(view.EMPTY, js_on_load=CHOOSE_ROW, elem_id="board")
         self.sweep = gr.HTML(elem_id="rouge-sweep")
         with gr.Column(visible=False) as self.below:
@@ -129,7 +131,6 @@ class Results:
         board, analysis = visit.finished(), visit.analysis()
         has_scores = analysis.scores is not None
         return {
-            self.visit: visit,  # Gradio frees a closed page's state only if an event returned it
             self.table: view.standings(board, visit.row),
             self.row: gr.update(choices=board.order, value=visit.row),
             self.name: visit.row,

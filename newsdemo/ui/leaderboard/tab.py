@@ -23,7 +23,7 @@ from newsdemo.shipped import EXAMPLES
 from newsdemo.ui.events import REFRESH_SECONDS
 from newsdemo.ui.leaderboard import view
 from newsdemo.ui.leaderboard.plots import sweep_plot
-from newsdemo.ui.leaderboard.results import QUIET, Results, Updates, Visit
+from newsdemo.ui.leaderboard.results import GONE, QUIET, Results, Updates, Visit
 from newsdemo.ui.markup import notice, paragraph, remarks
 
 INTRO = _(
@@ -119,7 +119,6 @@ class Leaderboard:
     def on_files(self, visit: Visit, path: str | None, articles: str | None) -> Iterator[Updates]:
         visit.gold = None
         emptied = {
-            self.visit: visit,  # Gradio expires only a state that an event has returned
             **({} if visit.busy else self.results.cleared()),
             **dict.fromkeys([self.methods, self.swept, self.sample], gr.update(visible=False)),
             self.summary: remarks([_("Reading…") if path else FORMATS]),
@@ -190,7 +189,7 @@ class Leaderboard:
         if visit.busy:
             raise UserError(_("This page already has a job running. Wait for it, or cancel it."))
         if visit.gold is None:
-            raise UserError(_("Upload a gold file first."))
+            raise UserError(GONE)
         return Plan(
             self.desk,
             visit.gold,

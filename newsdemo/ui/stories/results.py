@@ -15,7 +15,7 @@ from newsdemo.stories.feed import Feed, pair_row, story_row
 from newsdemo.stories.settings import LOOSEST, TIGHTEST, TIGHTNESS
 from newsdemo.ui.compare.tab import Boxes
 from newsdemo.ui.events import Updates, quiet
-from newsdemo.ui.markup import paragraph
+from newsdemo.ui.markup import notice, paragraph
 from newsdemo.ui.messages import forgive, shown_to_the_visitor
 from newsdemo.ui.stories.view import listing
 from newsdemo.ui.translation import script
@@ -27,6 +27,7 @@ SAVE = """(file) => {
     Object.assign(document.createElement('a'), {href: file.url, download: file.orig_name}).click();
 }"""
 LONGEST_QUERY = 200
+GONE = _("This page has no stories now. Upload the feed again.")
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Visit(WorkingCopies):
 
     def grouped(self) -> Edition:
         if self.edition is None:
-            raise UserError(_("This page has no stories now. Upload the feed again."))
+            raise UserError(GONE)
         return self.edition
 
 
@@ -107,6 +108,8 @@ class StoryList:
 
     def on_view(self, visit: Visit, tightness: float, query: str) -> Any:
         visit.page = 1
+        if visit.feed is None:  # seen only if the list is still on show, as after a restart
+            return {self.summary: notice(GONE), self.stories: ""}
         return self.drawn(visit, tightness, query) if visit.edition else gr.skip()
 
     @shown_to_the_visitor()

@@ -54,7 +54,7 @@ class StoriesTab:
             self.cancel = gr.Button(_("Cancel"), size="sm", visible=False)
         self.list = StoryList(desk, visit)
 
-        outputs = [visit, self.status, self.cancel, *self.list.outputs]
+        outputs = [self.status, self.cancel, *self.list.outputs]
         reset = {"fn": self.on_file, "inputs": [visit, feed], "outputs": outputs, **QUIET}
         # A feed takes every core and much memory, so visitors take turns.
         run = reset | {"fn": self.on_run, "concurrency_id": "stories", "concurrency_limit": 1}
@@ -82,9 +82,8 @@ class StoriesTab:
             # A copy, since Gradio deletes uploads after an hour, and the download is made from it.
             visit.feed = read_feed(Path(shutil.copy(path, visit.emptied("feed"))), self.most)
         except UserError as error:
-            return {self.visit: visit} | self.showing(notice(error))
-        # Gradio frees a closed page's state only if an event has returned it.
-        return {self.visit: visit} | self.showing(progress(_("Waiting for a turn"), 0), busy=True)
+            return self.showing(notice(error))
+        return self.showing(progress(_("Waiting for a turn"), 0), busy=True)
 
     def on_run(self, visit: Visit) -> Iterator[Updates]:
         feed = visit.feed
