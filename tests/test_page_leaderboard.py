@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from newsdemo import Desk
 from newsdemo.files.writing import write_rows
+from newsdemo.scoring.gold import read_gold
 from newsdemo.scoring.jobs import Jobs
 from newsdemo.shipped import EXAMPLES
 from newsdemo.ui.leaderboard.results import Visit
@@ -187,3 +188,11 @@ def test_a_page_that_has_lost_its_state_asks_for_the_gold_again(unserved):
     assert "Upload it again" in updates[board.status]
     with pytest.raises(gr.Error, match="Upload it again"):
         board.results.on_row(given[board.visit], "overlap")
+
+
+def test_the_last_update_has_the_whole_plot(unserved):
+    board, given = unserved
+    given[board.visit].gold = read_gold(EXAMPLES / "articles.jsonl")
+    *_, last = board.on_score(given | {board.swept: "lead"})
+    assert ">10</th>" in last[board.results.sweep]
+    given[board.visit].scratch.cleanup()

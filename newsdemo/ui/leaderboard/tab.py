@@ -183,6 +183,8 @@ class Leaderboard:
         yield {self.status: ending} | self.buttons(busy=False)
         # Said again, since of updates that come in a burst the page may take only the last.
         shown = self.results.shown(visit, job.board, given[self.results.format])
+        if job.plan.swept and job.sweep:
+            shown[self.results.sweep] = sweep_plot(job.plan.swept.name, job.sweep)
         yield shown | {self.status: ending} | self.buttons(busy=False)
 
     def plan(self, visit: Visit, given: dict[Any, Any]) -> Plan:
