@@ -13,6 +13,7 @@ from newsdemo.scoring.gold import read_gold
 from newsdemo.scoring.jobs import PUBLIC_SECONDS, Job, Jobs
 from newsdemo.scoring.plans import Plan, uploaded_gold
 from newsdemo.scoring.report import as_rows, score_files
+from newsdemo.scoring.systems import prediction_rows
 from newsdemo.shipped import EXAMPLES
 
 PAIRS = EXAMPLES / "pairs.jsonl"
@@ -142,3 +143,14 @@ def test_the_sweep_scores_each_count_of_sentences(monkeypatch):
     job = finished(Job(Plan(Desk(), gold, swept=swapped(monkeypatch, "beam", run=right_at_three))))
     assert job.sweep == {count: float(count == 3) for count in range(1, 11)}
     assert "beam" not in job.board.names
+
+
+@pytest.mark.parametrize(
+    ("titles", "sample", "rows"),
+    [("абв", None, [None] * 3), ("а в", None, [2, 4]), ("ааб", 1, [3])],
+)
+def test_predictions_for_part_of_a_file_name_their_rows(tmp_path, titles, sample, rows):
+    pairs = [{"first_title": "Мост", "second_title": title} for title in titles]
+    write_rows(pairs, path := tmp_path / "new.csv")
+    board = finished(Job(Plan(Desk(), read_gold(path), methods=[OVERLAP], sample=sample))).board
+    assert [row.get("row") for row in prediction_rows(board.gold, board.systems[0])] == rows

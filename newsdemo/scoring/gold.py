@@ -48,6 +48,7 @@ class Gold:
     numbers: Sequence[int]  # the row of the file at which each item starts
     keys: dict[Columns, list[Key]]
     notes: tuple[str, ...] = ()
+    is_part: bool = False  # some of the file's items are left out
 
     @property
     def metrics(self) -> Metrics:
@@ -86,7 +87,7 @@ class Gold:
 
         keys = {columns: kept(values) for columns, values in self.keys.items()}
         parts = kept(self.items), kept(self.labels), kept(self.numbers)
-        return Gold(self.name, self.task, *parts, keys, (*self.notes, note))
+        return Gold(self.name, self.task, *parts, keys, (*self.notes, note), is_part=True)
 
 
 def articles_of(item: Item) -> tuple[Article, ...]:

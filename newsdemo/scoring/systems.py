@@ -111,4 +111,7 @@ def chunks(items: Sequence[Any], size: int, tick: Tick) -> Iterator[Sequence[Any
 
 def prediction_rows(gold: Gold, system: System) -> Iterator[dict[str, Any]]:
     """What the commands would have written for one of our methods."""
-    return map(ROW_WRITERS[gold.task], gold.items, system.results)
+    rows = map(ROW_WRITERS[gold.task], gold.items, system.results)
+    for row, number in zip(rows, gold.numbers, strict=True):
+        # With rows left out, a position no longer says which row a prediction is for.
+        yield row | {"row": number} if gold.is_part else row
