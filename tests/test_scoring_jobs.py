@@ -154,3 +154,22 @@ def test_predictions_for_part_of_a_file_name_their_rows(tmp_path, titles, sample
     write_rows(pairs, path := tmp_path / "new.csv")
     board = finished(Job(Plan(Desk(), read_gold(path), methods=[OVERLAP], sample=sample))).board
     assert [row.get("row") for row in prediction_rows(board.gold, board.systems[0])] == rows
+
+
+@pytest.mark.parametrize("known", ["ab", "abc"], ids=["a row without text", "all joined"])
+def test_work_that_no_command_does_is_sent_to_a_page_at_home(tmp_path, known):
+    gold, articles = tmp_path / "gold.tsv", tmp_path / "articles.csv"
+    write_rows(({"first_url": "a", "second_url": url, "quality": 1} for url in "bc"), gold)
+    write_rows(({"url": url, "title": "Мост"} for url in known), articles)
+    plan = Plan(Desk(), uploaded_gold(gold, articles), [gold], [OVERLAP])
+    assert plan.commands() == ["newsdemo serve"]
+    assert replace(plan, methods=[]).commands() == ["newsdemo score gold.tsv gold.tsv"]
+
+
+def test_a_command_overwrites_no_upload(plan, tmp_path):
+    gold = replace(plan.whole, name="our-overlap.jsonl")
+    plan = replace(plan, whole=gold, submissions=[tmp_path / "Overlap.jsonl"])
+    assert plan.commands() == [
+        "newsdemo match our-overlap.jsonl --method overlap -o our-our-overlap.jsonl",
+        "newsdemo score our-overlap.jsonl Overlap.jsonl our-our-overlap.jsonl",
+    ]

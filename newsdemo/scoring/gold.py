@@ -49,6 +49,7 @@ class Gold:
     keys: dict[Columns, list[Key]]
     notes: tuple[str, ...] = ()
     is_part: bool = False  # some of the file's items are left out
+    is_joined: bool = False  # it has words from a file of articles
 
     @property
     def metrics(self) -> Metrics:

@@ -59,4 +59,5 @@ def joined(gold: Gold, path: Path) -> Gold:
         notes.append(
             _("Later versions of an article in it are not used: {rows}.", rows=some_rows(rivals))
         )
-    return replace(gold, items=list(map(completed, gold.items)), notes=(*gold.notes, *notes))
+    items = list(map(completed, gold.items))
+    return replace(gold, items=items, notes=(*gold.notes, *notes), is_joined=items != gold.items)

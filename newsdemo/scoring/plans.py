@@ -157,16 +157,32 @@ class Plan:
         unit = 10 ** max(0, len(str(fitting)) - 2)
         return replace(self, sample=min(fitting // unit * unit, len(self.gold.items)))
 
+    @property
+    def needs_the_page(self) -> bool:
+        """The commands that run a method neither join articles nor pass over a row without text."""
+        runs_ours = self.methods or self.swept
+        return bool(runs_ours and (self.whole.is_joined or self.whole.textless_rows))
+
     def commands(self) -> list[str]:
         """The same work, on the visitor's own machine."""
+        if self.needs_the_page:
+            return ["newsdemo serve"]
         gold, verb = as_argument(self.whole.name), COMMANDS[self.whole.task]
-        runs = {f"{method.name}.jsonl": f"--method {method.name}" for method in self.methods}
+        options = {method.name: f"--method {method.name}" for method in self.methods}
         for n in SWEEP if self.swept else ():
             name = self.swept and self.swept.name
-            runs[f"{name}-{n}.jsonl"] = f"--method {name} --sentences {n}"
-        lines = [f"newsdemo {verb} {gold} {options} -o {out}" for out, options in runs.items()]
+            options[f"{name}-{n}"] = f"--method {name} --sentences {n}"
+        uploads = [self.whole.name, *(path.name for path in self.submissions)]
+        runs = {output_name(name, uploads): own for name, own in options.items()}
+        lines = [f"newsdemo {verb} {gold} {own} -o {out}" for out, own in runs.items()]
         files = [*(as_argument(path.name) for path in self.submissions), *runs]
         return lines + [f"newsdemo score {gold} {' '.join(files)}"] * bool(self.whole.scored)
+
+
+def output_name(run: str, uploads: Sequence[str]) -> str:
+    """One that overwrites no upload, even where file names ignore case."""
+    name = f"{run}.jsonl"
+    return output_name(f"our-{run}", uploads) if name in map(str.casefold, uploads) else name
 
 
 def as_argument(file: str) -> str:

@@ -60,7 +60,8 @@ def too_long(plan: Plan) -> str:
         limit=tables.duration(PUBLIC_SECONDS),
     )
     commands = "\n".join(plan.commands())
-    return f"{notice(message)}<pre>{escape(commands)}</pre>"
+    then = [_("Then upload the same files to the page that it serves.")] * plan.needs_the_page
+    return f"{notice(message)}<pre>{escape(commands)}</pre>{remarks(then)}"
 
 
 def standings(board: Board, chosen: str | None = None) -> str:
