@@ -11,7 +11,7 @@ from newsdemo.records import Task
 from newsdemo.scoring.exports import OFFICIAL, prediction_files
 from newsdemo.scoring.gold import read_gold
 from newsdemo.scoring.jobs import PUBLIC_SECONDS, Job, Jobs
-from newsdemo.scoring.plans import Plan, uploaded_gold
+from newsdemo.scoring.plans import Plan, estimate, uploaded_gold
 from newsdemo.scoring.report import as_rows, score_files
 from newsdemo.scoring.systems import prediction_rows
 from newsdemo.shipped import EXAMPLES
@@ -173,3 +173,11 @@ def test_a_command_overwrites_no_upload(plan, tmp_path):
         "newsdemo match our-overlap.jsonl --method overlap -o our-our-overlap.jsonl",
         "newsdemo score our-overlap.jsonl Overlap.jsonl our-our-overlap.jsonl",
     ]
+
+
+@pytest.mark.parametrize(("name", "read"), [("best", 8), ("beam", 2), ("top-k", 2)])
+def test_an_estimate_counts_the_articles_that_a_method_reads(tmp_path, name, read):
+    rows = [{"sample_id": n % 2, "title": "Мост", "text": "Открыт мост."} for n in range(8)]
+    write_rows(rows, path := tmp_path / "gold.csv")
+    method = replace(METHODS[Task.HEADLINES, name], seconds=1)
+    assert estimate(Desk(), method, read_gold(path)) == pytest.approx(read, abs=0.1)

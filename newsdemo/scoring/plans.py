@@ -11,7 +11,7 @@ from newsdemo.desk import Desk
 from newsdemo.errors import UserError
 from newsdemo.files.uploads import check_upload
 from newsdemo.language import _
-from newsdemo.methods import Method
+from newsdemo.methods import BEST, Method
 from newsdemo.records import Task
 from newsdemo.scoring import systems
 from newsdemo.scoring.board import Board, Refusal, System
@@ -47,7 +47,8 @@ def estimate(desk: Desk, method: Method, gold: Gold) -> float:
     if gold.task is not Task.HEADLINES:
         return method.seconds * desk.slowdown * len(gold.readable)
     articles = sum(len(articles_of(gold.items[place])) for place in gold.readable)
-    return (method.seconds * desk.slowdown + SECONDS_TO_SCORE_A_HEADLINE) * articles
+    read = articles if method.name == BEST else len(gold.readable)  # the rest read a story's first
+    return method.seconds * desk.slowdown * read + SECONDS_TO_SCORE_A_HEADLINE * articles
 
 
 @dataclass(frozen=True)
