@@ -131,3 +131,13 @@ run(["methods"])
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (0, "", [])
     assert "always-draw" in done.stdout
+
+
+def test_a_board_is_replaced_only_if_something_was_ranked(pairs, tmp_path):
+    broken, board = tmp_path / "broken.csv", tmp_path / "board.csv"
+    broken.write_text("id,quality\n1,OK\n")
+    board.write_text("yesterday")
+    assert main(["score", str(pairs), str(broken), "-o", str(board)]) == 2
+    assert board.read_text() == "yesterday"
+    assert main(["score", str(pairs), str(broken), str(pairs), "-o", str(board)]) == 2
+    assert "pairs.jsonl" in board.read_text()

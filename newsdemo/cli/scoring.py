@@ -22,7 +22,8 @@ def score(options: Options) -> None:
 
     board = score_files(options.gold, options.submissions)
     if options.json or options.output:
-        write_rows(as_rows(board), options.output)
+        if board.systems:  # an empty board must not replace an earlier one
+            write_rows(as_rows(board), options.output)
     else:
         print(as_text(board))
     if board.refused:
