@@ -14,7 +14,9 @@ from newsdemo.scoring.jobs import PUBLIC_SECONDS, Job, Jobs
 from newsdemo.scoring.plans import Plan, estimate, uploaded_gold
 from newsdemo.scoring.report import as_rows, score_files
 from newsdemo.scoring.systems import prediction_rows
+from newsdemo.scoring.tables import as_markdown
 from newsdemo.shipped import EXAMPLES
+from newsdemo.ui.leaderboard.view import standings
 
 PAIRS = EXAMPLES / "pairs.jsonl"
 OVERLAP = METHODS[Task.PAIRS, "overlap"]
@@ -181,3 +183,9 @@ def test_an_estimate_counts_the_articles_that_a_method_reads(tmp_path, name, rea
     write_rows(rows, path := tmp_path / "gold.csv")
     method = replace(METHODS[Task.HEADLINES, name], seconds=1)
     assert estimate(Desk(), method, read_gold(path)) == pytest.approx(read, abs=0.1)
+
+
+def test_run_times_come_with_their_caveat(plan):
+    board = finished(Job(plan)).board
+    for shown in (standings(board), as_markdown(board)):
+        assert "Run time is not a benchmark" in shown

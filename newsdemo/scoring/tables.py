@@ -89,6 +89,14 @@ def heading(board: Board) -> str:
     return one_line(_("{file}: {rows} scored", file=gold.name, rows=gold.counted(len(gold.scored))))
 
 
+def run_time_notes(board: Board) -> list[str]:
+    note = _(
+        "Run time is not a benchmark: a model remembers rows that any method or visitor gave it "
+        "lately, and a job pauses for other visitors."
+    )
+    return [note] if any(each.kind == "method" for each in board.systems) else []
+
+
 def footnotes(board: Board) -> list[str]:
     """What a reader of the table needs in order to trust and reproduce it."""
     results = "; ".join(
@@ -97,6 +105,7 @@ def footnotes(board: Board) -> list[str]:
     lines = [
         *map(str, board.refused),
         *board.notes,
+        *run_time_notes(board),
         f"{published.caption(board.gold)}. {results}.",
         f"Signature: {board.signature}",
         *(f"{each.name}: {provenance(each)}" for each in board.systems if each.kind == "method"),

@@ -83,7 +83,7 @@ def standings(board: Board, chosen: str | None = None) -> str:
     ]
     return (
         f"<h3>{escape(tables.heading(board))}</h3>{table(head, shown, 'standings')}{refused}"
-        f"{remarks(board.notes)}"
+        f"{remarks([*board.notes, *tables.run_time_notes(board)])}"
         f"<details{' open' * published.is_public_test(gold)}>"
         f"<summary>{escape(published.caption(gold))}</summary>"
         f"{table([_('System'), head[2]], results, 'published')}</details>"
