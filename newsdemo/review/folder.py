@@ -30,6 +30,13 @@ def is_lead(key: str) -> bool:
     return key.startswith("lead-")
 
 
+def leads(key: str) -> str:
+    """The key, if it is a lead's."""
+    if not is_lead(key):
+        raise UserError(_("Only the lead's link can do that."))
+    return key
+
+
 def reviewers_key(lead_key: str) -> str:
     return f"join-{digest(lead_key)}"
 

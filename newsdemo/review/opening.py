@@ -4,7 +4,7 @@ from pathlib import Path
 
 from newsdemo.files.uploads import check_upload
 from newsdemo.review.backup import is_backup, read_backup
-from newsdemo.review.intake import Upload, read_upload
+from newsdemo.review.intake import Upload, contents_of, read_upload
 from newsdemo.review.records import Contents
 from newsdemo.review.terms import Terms
 
@@ -19,3 +19,8 @@ def examined(terms: Terms, path: Path, texts: Path | None, ours: bool) -> Upload
     upload = read_upload(path, texts, ours)
     terms.check_articles(path.name, upload.articles)
     return upload
+
+
+def to_store(found: Upload | Contents, overlap: float, seed: int) -> Contents:
+    """A backup keeps its own overlap and seed."""
+    return contents_of(found, overlap, seed) if isinstance(found, Upload) else found

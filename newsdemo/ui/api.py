@@ -22,9 +22,8 @@ from newsdemo.methods import BEST, method_for
 from newsdemo.models.turns import urgent
 from newsdemo.records import Task
 from newsdemo.review import export
-from newsdemo.review.folder import Reviews, is_lead, reviewers_key
-from newsdemo.review.intake import Upload, contents_of
-from newsdemo.review.opening import examined
+from newsdemo.review.folder import Reviews, leads, reviewers_key
+from newsdemo.review.opening import examined, to_store
 from newsdemo.review.records import DEFAULT_OVERLAP
 from newsdemo.review.summary import progress_of
 from newsdemo.review.terms import host_terms
@@ -192,7 +191,7 @@ class Endpoints:
         """Start a spot-check review of a file, or restore one from its backup."""
         texts = uploaded(articles) if articles else None
         found = examined(self.reviews.terms, uploaded(file), texts, our_headlines)
-        contents = contents_of(found, overlap, seed) if isinstance(found, Upload) else found
+        contents = to_store(found, overlap, seed)
         key = self.reviews.create(contents)
         notes = list(map(str, contents.settings.notes))
         return {"lead_key": key, "reviewers_key": reviewers_key(key), "notes": notes}
@@ -214,9 +213,3 @@ class Endpoints:
         """Remove a review, its texts and every answer."""
         self.reviews.delete(leads(lead_key))
         return {"deleted": True}
-
-
-def leads(key: str) -> str:
-    if not is_lead(key):
-        raise UserError(_("Only the lead's link can do that."))
-    return key

@@ -12,7 +12,7 @@ from newsdemo.errors import UserError
 from newsdemo.language import _
 from newsdemo.models.turns import urgent
 from newsdemo.review import export, refining
-from newsdemo.review.folder import Reviews, is_lead
+from newsdemo.review.folder import Reviews, is_lead, leads
 from newsdemo.review.records import Choice, Count, Queue
 from newsdemo.review.sitting import Card, Filter, Sitting, tidy_name
 from newsdemo.review.store import Review, Unavailable
@@ -72,8 +72,8 @@ class Calls:
         return call
 
     def reply(self, call: Call) -> Reply:
-        if call.action in FOR_THE_LEAD and not is_lead(call.key):
-            raise UserError(_("Only the lead's link can do that."))
+        if call.action in FOR_THE_LEAD:
+            leads(call.key)
         if call.action in ("check", "list") and not call.name:
             return self.on_join(call)
         return getattr(self, f"on_{call.action}")(call)

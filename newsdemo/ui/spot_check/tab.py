@@ -10,8 +10,8 @@ from newsdemo.desk import Desk
 from newsdemo.errors import UserError
 from newsdemo.language import Phrase, _
 from newsdemo.review.folder import Reviews
-from newsdemo.review.intake import Upload, contents_of
-from newsdemo.review.opening import examined
+from newsdemo.review.intake import Upload
+from newsdemo.review.opening import examined, to_store
 from newsdemo.review.records import DEFAULT_OVERLAP, Contents, Kind
 from newsdemo.review.terms import host_terms
 from newsdemo.shipped import EXAMPLES
@@ -149,9 +149,8 @@ class Form:
     def on_start(self, given: Updates) -> Iterator[Updates]:
         yield {self.start: gr.update(value=_("Storing…"), interactive=False), self.key: ""}
         try:
-            found = self.read(given)
-            if isinstance(found, Upload):
-                found = contents_of(found, (given[self.overlap] or 0) / 100, given[self.seed] or 0)
+            overlap, seed = (given[self.overlap] or 0) / 100, given[self.seed] or 0
+            found = to_store(self.read(given), overlap, seed)
             yield {self.key: self.reviews.create(found), self.file: None, self.texts: None}
         except UserError as error:
             yield {self.found: notice(error), self.start: gr.update(value=START, interactive=True)}
