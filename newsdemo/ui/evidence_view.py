@@ -23,7 +23,9 @@ def sides(pair: Pair, found: Evidence | None = None) -> str:
     first = side(pair.first, found.first, _("First article"))
     second = side(pair.second, found.second, _("Second article"))
     used = {finding.status for finding in (*found.first, *found.second)}
-    key = " ".join(mark(str(words), status) for status, words in MEANINGS.items() if status in used)
+    key = " ".join(
+        f"{tag(each)}{escape(str(MEANINGS[each]))}</mark>" for each in MEANINGS if each in used
+    )
     legend = f'<p class="legend">{FACTS} {key}</p>' if key else ""
     return f'<div class="stack evidence"><div class="sides">{first}{second}</div>{legend}</div>'
 
@@ -43,17 +45,9 @@ def side(article: Article, findings: Sequence[Finding], label: str) -> str:
 
 
 def marked(sentence: str, findings: Sequence[Finding]) -> str:
-    parts, done = [], 0
-    for finding in findings:
-        fact = finding.claim.fact
-        if finding.claim.sentence == sentence and fact.start >= done:
-            parts += [
-                escape(sentence[done : fact.start]),
-                mark(finding.claim.words, finding.status),
-            ]
-            done = fact.end
-    return "".join(parts) + escape(sentence[done:])
+    own = ((each.claim.fact, each.status) for each in findings if each.claim.sentence == sentence)
+    return markup.tagged(sentence, ((fact.start, fact.end, tag(status)) for fact, status in own))
 
 
-def mark(words: str, status: Status) -> str:
-    return f'<mark class="{status}" title="{MEANINGS[status]}">{escape(words)}</mark>'
+def tag(status: Status) -> str:
+    return f'<mark class="{status}" title="{MEANINGS[status]}">'

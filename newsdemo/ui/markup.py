@@ -43,13 +43,15 @@ def progress(step: str, share: float, more: str = "") -> str:
 
 
 def marked(text: str, spans: Iterable[tuple[int, int]], kind: str = "") -> str:
+    return tagged(text, ((start, end, f'<mark class="{kind}">') for start, end in spans))
+
+
+def tagged(text: str, marks: Iterable[tuple[int, int, str]]) -> str:
+    """Each span under its own opening <mark> tag. One that overlaps the last is passed over."""
     parts, done = [], 0
-    for start, end in spans:
+    for start, end, tag in marks:
         if start >= done:
-            parts += [
-                escape(text[done:start]),
-                f'<mark class="{kind}">{escape(text[start:end])}</mark>',
-            ]
+            parts += [escape(text[done:start]), f"{tag}{escape(text[start:end])}</mark>"]
             done = end
     return "".join(parts) + escape(text[done:])
 
