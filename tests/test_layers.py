@@ -6,7 +6,7 @@ from newsdemo.shipped import PACKAGE
 
 # A module may import from its own part, and from the parts before it.
 ORDER = """
-language errors records shipped files text models matching headlines methods stories desk
+language errors settings records shipped files text models matching headlines methods stories desk
 scoring review training ui cli
 """
 

@@ -12,6 +12,7 @@ from newsdemo.files.limits import MAX_UPLOAD_MEGABYTES, MAX_UPLOAD_ROWS
 from newsdemo.files.uploads import MEGABYTE, check_upload
 from newsdemo.language import _
 from newsdemo.review.records import Articles
+from newsdemo.settings import setting
 
 STORAGE_MEGABYTES = 2000
 PUBLIC_MEGABYTES, PUBLIC_ITEMS, PUBLIC_DAYS = 50, 20_000, 30
@@ -73,16 +74,3 @@ def host_terms(public: bool) -> Terms:
         setting("NEWSDEMO_REVIEW_ITEMS", PUBLIC_ITEMS if public else MAX_UPLOAD_ROWS),
         setting("NEWSDEMO_REVIEW_DAYS", PUBLIC_DAYS if public else 0),
     )
-
-
-def setting(name: str, default: int) -> int:
-    text = os.environ.get(name) or str(default)
-    if not text.isdecimal() or len(text) > 6:
-        raise UserError(
-            _(
-                "{name} must be a whole number of up to 6 digits, not “{text}”.",
-                name=name,
-                text=text,
-            )
-        )
-    return int(text)

@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from newsdemo.files.limits import MAX_UPLOAD_MEGABYTES
 from newsdemo.files.uploads import MEGABYTE
 from newsdemo.language import _
-from newsdemo.review.terms import setting
+from newsdemo.settings import setting
 from newsdemo.ui.uploads import Uploads
 
 UPLOAD = "/gradio_api/upload"

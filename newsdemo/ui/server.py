@@ -15,7 +15,7 @@ from newsdemo.desk import Desk
 from newsdemo.errors import UserError
 from newsdemo.files.limits import MAX_UPLOAD_MEGABYTES
 from newsdemo.methods import DOWNLOADING
-from newsdemo.review.terms import setting
+from newsdemo.settings import setting
 from newsdemo.ui import api, status
 from newsdemo.ui.gate import gate
 from newsdemo.ui.page import THEME, build
