@@ -59,5 +59,4 @@ def parser() -> Parser:
     named = train.add_subparsers(required=True, metavar="RECIPE")
     recipes.add(named)
     paper_recipes.add(named)
-    stories.add_recipes(named)
     return top

@@ -23,12 +23,13 @@ class Parser(argparse.ArgumentParser):
         raise UserError(f"{message}. See `{self.prog} --help`.")
 
 
-MODELS = Parser(add_help=False)
-MODELS.add_argument(
+ONE_MODEL = Parser(add_help=False)
+ONE_MODEL.add_argument(
     "--models", metavar="NAME", help="builtin (the default), rugpt3, a Hub id or a folder"
 )
+ONE_MODEL.add_argument("--precision", choices=["8bit", "full"], default="8bit")
+MODELS = Parser(add_help=False, parents=[ONE_MODEL])
 MODELS.add_argument("--headline-model", metavar="NAME", help="another model for headlines")
-MODELS.add_argument("--precision", choices=["8bit", "full"], default="8bit")
 MODELS.add_argument("--calibration", metavar="FILE", help="thresholds from `calibrate`")
 MODELS.add_argument("--trained", metavar="FOLDER", help="methods from `train`, in place of ours")
 OUTPUT = Parser(add_help=False)

@@ -3,7 +3,16 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
-from newsdemo.cli.options import Commands, Options, Parser, amount, command, positive, whole
+from newsdemo.cli.options import (
+    ONE_MODEL,
+    Commands,
+    Options,
+    Parser,
+    amount,
+    command,
+    positive,
+    whole,
+)
 
 T = TypeVar("T")
 
@@ -17,11 +26,7 @@ def add(recipes: Commands) -> None:
 
     case = Parser(add_help=False)
     case.add_argument("--keep-case", action="store_true", help="read case and punctuation")
-    model = Parser(add_help=False, parents=[case])
-    model.add_argument(
-        "--models", metavar="NAME", help="builtin (the default), rugpt3, a Hub id or a folder"
-    )
-    model.add_argument("--precision", choices=["8bit", "full"], default="8bit")
+    model = Parser(add_help=False, parents=[case, ONE_MODEL])
 
     add_trees(command(recipes, catboost_states, pairs, model), iterations=1000)
     add_trees(command(recipes, catboost_perplexities, pairs, model), iterations=10_000)

@@ -75,6 +75,19 @@ def add(recipes: Commands) -> None:
     one.add_argument("checked", type=Path, nargs="+", help="exports of headline reviews")
     one.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="for --trained")
 
+    one = command(recipes, ranker, MODELS)
+    one.add_argument("pairs", type=Path, help="labelled headline pairs")
+    one.add_argument(
+        "--articles",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="titles with texts, to learn which words carry fact; by default our counts are kept",
+    )
+    one.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="for --trained")
+    one.add_argument("--seed", type=whole, default=0)
+
     one = command(recipes, ship)
     one.add_argument("run_folder", type=Path, help="the --out of `train news-model`")
     one.add_argument("--pairs", type=Path, required=True, metavar="FILE", help="its --set-aside")
@@ -161,6 +174,14 @@ def soundness(options: Options) -> None:
     from newsdemo.training.soundness import train
 
     print(train(options.checked, options.out))
+
+
+def ranker(options: Options) -> None:
+    """Fit the headline ranker over a language model's states."""
+    from newsdemo.training.ranker import train
+
+    model = desk_for(options).perplexity_model
+    print(train(model, options.pairs, options.articles, options.seed, options.out))
 
 
 def ship(options: Options) -> None:

@@ -1,4 +1,4 @@
-"""The commands that group a feed and choose between headlines, and the ranker's recipe."""
+"""The commands that group a feed and choose between headlines."""
 
 import sys
 from collections.abc import Iterator
@@ -42,21 +42,6 @@ def add(commands: Commands) -> None:
     one = command(commands, pick, MODELS, OUTPUT)
     one.add_argument("file", type=Path, help="headline pairs: left_title, right_title")
     one.add_argument("--method", metavar="NAME", help="see `newsdemo methods`")
-
-
-def add_recipes(recipes: Commands) -> None:
-    one = command(recipes, ranker, MODELS)
-    one.add_argument("pairs", type=Path, help="labelled headline pairs")
-    one.add_argument(
-        "--articles",
-        type=Path,
-        nargs="+",
-        default=[],
-        metavar="FILE",
-        help="titles with texts, to learn which words carry fact; by default our counts are kept",
-    )
-    one.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="for --trained")
-    one.add_argument("--seed", type=whole, default=0)
 
 
 def stories(options: Options) -> None:
@@ -112,11 +97,3 @@ def pick(options: Options) -> None:
         for pair, choice in zip(pairs, desk.pick(pairs, method), strict=True)
     )
     write_rows(rows, options.output)
-
-
-def ranker(options: Options) -> None:
-    """Fit the headline ranker over a language model's states."""
-    from newsdemo.training.ranker import train
-
-    model = desk_for(options).perplexity_model
-    print(train(model, options.pairs, options.articles, options.seed, options.out))
