@@ -183,3 +183,14 @@ def test_an_upload_keeps_the_pages_limits(client, name, tmp_path):
     (tmp_path / "long.csv").write_text("title\n" + "a\n" * (MAX_UPLOAD_ROWS + 1))
     with pytest.raises(AppError, match="200,000 rows"):
         client.predict(handle_file(tmp_path / "long.csv"), api_name=name)
+
+
+def test_over_plain_http_a_long_jobs_reply_is_in_its_complete_event(server):
+    with httpx.Client(base_url=f"{server}/gradio_api", timeout=60) as http:
+        files = {"files": ("pairs.jsonl", (EXAMPLES / "pairs.jsonl").read_bytes())}
+        [path] = http.post("/upload", files=files).json()
+        gold = {"path": path, "meta": {"_type": "gradio.FileData"}}
+        call = http.post("/call/leaderboard", json={"data": [gold, None, ["best"], None]}).json()
+        events = http.get(f"/call/leaderboard/{call['event_id']}").text
+    [reply] = json.loads(events.partition("event: complete\ndata: ")[2])
+    assert len(reply["predictions"]["best"]) == 100

@@ -276,11 +276,16 @@ def test_a_reviewer_signed_out_by_a_restart_is_told_to_reload(visit, desk, tmp_p
         sign_in()
         page.get_by_role("tab", name="Spot-check").click()
         checking_an_example(page)
+        # Gradio reloads the page itself, if one of its own events was cut off and it reconnects.
+        page.route("**/app_id", lambda route: route.abort())
         server.kill()
         page.keyboard.press("f")
         server.start(NEWSDEMO_PASSWORD="secret")
         expect(page.locator(".word")).to_contain_text(re.compile("signed out.*is kept.*Reload"))
-        page.reload()
+        link = page.url
+        page.goto("about:blank")
+        page.unroute_all()
+        page.goto(link)
         sign_in()
         expect(page.locator(".standing")).to_contain_text(re.compile(r"\b1 of \d+ checked"))
     finally:

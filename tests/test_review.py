@@ -242,12 +242,13 @@ def test_a_reviewer_s_key_cannot_lead_and_a_wrong_key_opens_nothing(reviews, sta
         assert "lead's link" in call(reviewers_key(key), action)["error"]
     assert "not open" in call(reviewers_key(key), "check", name="A", queue="disputes")["error"]
     for wrong in ("", key[:-1], reviewers_key(key).replace("join", "lead"), reviews.path(key).stem):
-        assert call(wrong, "list", name="A")["gone"]
+        assert "No review has this link" in call(wrong, "list", name="A")["error"]
     assert "error" in call(key, "answer", name="A", item=9, choice="same", ticket="1")
     assert "error" in call(key, "answer", name="A", item=0, choice="good", ticket="1")
     assert "error" in call(key, "check", name="A", item="first")
     assert call(key, "delete") == {"deleted": True}
-    assert reviews.paths() == [] and call(key, "share")["gone"]
+    assert reviews.paths() == []
+    assert "No review has this link" in call(key, "share")["error"]
 
 
 def test_the_label_is_not_sent_until_it_may_be_seen(start, call):
@@ -294,7 +295,7 @@ def test_a_public_host_caps_and_expires_reviews(reviews, start, call, monkeypatc
     assert f"expires on {expires:%Y-%m-%d}" in call(key, "share")["html"]
     with reviews.opened(key) as review:
         review.change(expires=expires - timedelta(days=30))
-    assert call(key, "share")["gone"]
+    assert "No review has this link" in call(key, "share")["error"]
     reviews.sweep()
     assert reviews.paths() == []
 
