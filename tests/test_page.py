@@ -213,3 +213,22 @@ def test_a_first_start_says_what_it_is_preparing(browser, desk, serve, tmp_path)
         compare(page, BRIDGE, BRIDGE)
         expect(page.locator("#verdict h2")).to_contain_text("Same event", timeout=180_000)
         expect(page.locator("#status")).to_be_hidden()
+
+
+def test_half_an_emoji_in_a_paste_is_ignored(page):
+    def paste(box, text):
+        box.evaluate(
+            "(box, text) => { box.value = text.replace('?', '\\ud83d');"
+            "box.dispatchEvent(new Event('input')) }",
+            text,
+        )
+
+    text = "В Твери открыли новый мост через Волгу?. Его строили четыре года."
+    for label in ("First article", "Second article"):
+        paste(page.get_by_label(label), text)
+    page.locator("button#compare").click()
+    expect(page.locator("#verdict h2")).to_contain_text("Same event")
+    page.get_by_role("tab", name="Headline").click()
+    paste(page.get_by_role("textbox", name="Article", exact=True), text)
+    page.get_by_role("button", name="Write a headline").click()
+    expect(page.locator("#title textarea")).to_have_value(re.compile("мост"))

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff]")
+# The last range is halves of emoji, which a script leaves when it cuts a text short.
+INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 WORD = re.compile(r"[^\W_]+")
 CYRILLIC = re.compile("[а-яёА-ЯЁ]")
 LOOK_ALIKES = "aceopxyABCEHKMOPTXë"
