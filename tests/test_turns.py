@@ -9,6 +9,7 @@ import pytest
 
 from newsdemo.models import turns
 from newsdemo.models.cores import cores
+from newsdemo.models.lanes import FEWEST_ITEMS, in_lanes
 from newsdemo.models.turns import Turns
 
 LOKY = "joblib.externals.loky.backend.context"
@@ -65,3 +66,12 @@ def test_endless_requests_cannot_stop_background_work(monkeypatch):
         thread = giving_way(shared)
         thread.join(60)
         assert not thread.is_alive()
+
+
+def test_lanes_keep_their_threads_and_the_order():
+    def run():
+        return in_lanes(lambda n: (n, threading.current_thread()), range(FEWEST_ITEMS), 2)
+
+    done = [each for _ in range(5) for each in run()]
+    assert [n for n, _ in done] == [*range(FEWEST_ITEMS)] * 5
+    assert len({thread for _, thread in done}) <= 2

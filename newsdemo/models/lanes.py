@@ -7,6 +7,7 @@ a second copy of the network, which one visitor's request would not repay.
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -21,5 +22,10 @@ def in_lanes(work: Callable[[T], R], items: Sequence[T], lanes: int) -> list[R]:
         return list(map(work, items))
     context = copy_context()  # it holds the visitor's language
     context.run(IN_A_LANE.set, True)
-    with ThreadPoolExecutor(lanes) as pool:
-        return list(pool.map(lambda item: context.copy().run(work, item), items))
+    return list(threads(lanes).map(lambda item: context.copy().run(work, item), items))
+
+
+@cache
+def threads(lanes: int) -> ThreadPoolExecutor:
+    """Kept, because glibc gives each new thread another heap, and each would hoard 60 MB."""
+    return ThreadPoolExecutor(lanes)
