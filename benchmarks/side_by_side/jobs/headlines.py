@@ -17,18 +17,19 @@ DECODERS = "newsdemo also checks and ranks its candidates. The baseline is a pla
 
 
 def run(inputs: Inputs) -> None:
-    chunks, both = chunked(inputs.articles, CHUNK), writers(inputs)
+    chunks, both = chunked(inputs.articles, CHUNK), writers(inputs, in_lanes=True)
     take_turns(both, chunks, inputs.warm_articles, slower_every=inputs.every(SLOWER_EVERY))
     tables.show("Headlines for a file", tables.totals(both, chunks, rouge_and_bleu), DECODERS)
 
 
-def writers(inputs: Inputs) -> list[Side]:
-    return sides(ours, partial(usual, inputs.checkpoint("news-model")), inputs.full)
+def writers(inputs: Inputs, in_lanes: bool = False) -> list[Side]:
+    baseline = partial(usual, inputs.checkpoint("news-model"))
+    return sides(partial(ours, in_lanes), baseline, inputs.full)
 
 
-def ours(precision: Precision) -> Work:
+def ours(in_lanes: bool, precision: Precision) -> Work:
     desk = Desk(precision=precision)
-    if desk.headline_model.lanes > 1:  # they load their own graphs, which is not to be timed
+    if in_lanes and desk.headline_model.lanes > 1:  # loading their graphs is not to be timed
         desk.headline([FOR_THE_LANES] * FEWEST_ITEMS)
     return lambda articles: [each.title for each in desk.headline([a.text for a in articles])]
 
