@@ -71,7 +71,7 @@ def test_guessing_ahead_saves_passes_and_changes_no_headline(full, monkeypatch):
     assert fewer < passes.call_count - fewer
 
 
-def test_a_search_keeps_to_one_shape_of_pass(full, monkeypatch):
+def test_a_search_keeps_one_shape_of_pass_while_its_cache_has_room(full, monkeypatch):
     passes = Mock(wraps=full.network.body)
     monkeypatch.setattr(full.network, "body", passes)
     monkeypatch.setattr("newsdemo.models.prefix_tree.ROOM", 256)
@@ -79,6 +79,17 @@ def test_a_search_keeps_to_one_shape_of_pass(full, monkeypatch):
     _, *steps = (call.args[2].shape for call in passes.call_args_list)
     assert len(steps) > 2
     assert len(set(steps)) == 1
+
+
+@pytest.mark.parametrize("before", [[], ["Мост открыт"]])
+def test_a_reading_goes_on_after_a_pass_that_failed(full, monkeypatch, before):
+    reading, title = full.read(TEXT), ["В Твери открыли мост"]
+    reading.score(before)
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr(full.network, "head", Mock(side_effect=MemoryError))
+        reading.score(title)
+    expected = full.read(TEXT).score(title)[0].log_probability
+    assert reading.score(title)[0].log_probability == pytest.approx(expected, abs=1e-3)
 
 
 @torch.inference_mode()

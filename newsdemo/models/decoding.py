@@ -86,7 +86,7 @@ class NewsReading:
             length += 1
             grown = []
             for score, tokens, paid in alive:
-                if tokens in self.tree.places:
+                if tokens in self.tree.next:
                     grown += [
                         Beam(score + gain, (*tokens, token), paid)
                         for gain, token in self.after(tokens)
@@ -112,7 +112,7 @@ class NewsReading:
         generator = np.random.default_rng(seed)
         tokens: Tokens = ()
         while len(tokens) < LONGEST:
-            if tokens not in self.tree.places:
+            if tokens not in self.tree.next:
                 self.tree.grow([tokens], self.guesser.after({tokens: 1.0}, LONGEST))
             gains, options = zip(*self.after(tokens)[:TOP_K], strict=True)
             token = options[generator.choice(TOP_K, p=np.exp(gains) / np.exp(gains).sum())]

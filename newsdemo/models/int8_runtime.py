@@ -34,7 +34,7 @@ if os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() in ("SSE41", "AVX", "AVX2"):
     SETTINGS["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = "0"
 # Each new shape leaves over a megabyte of kernels, and OpenVINO would keep 5,000 kernels a graph.
 # These hold the commonest shapes. With none at all, the scores would change.
-KEPT_KERNELS = {"body": 192, "step": 64, "head": 64, "judge": 96}
+KEPT_KERNELS = {"body": 512, "step": 64, "head": 64, "judge": 96}
 ONEDNN_CACHE = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
 STARTING = threading.Lock()
 SOURCES = [Path(__file__).with_name(f"{name}.py") for name in ("network", "adapter", "export")]

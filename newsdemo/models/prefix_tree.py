@@ -47,7 +47,7 @@ class PrefixTree:
         self.past: list[Any] = []
         self.states: Floats  # of the text, from the first pass
         self.places: dict[Tokens, list[int]] = {}  # in the cache, of a prefix and its ancestors
-        self.next: dict[Tokens, tuple[Chances, int]] = {}
+        self.next: dict[Tokens, tuple[Chances, int]] = {}  # for each prefix in the tree
 
     def chance(self, prefix: Tokens, column: int) -> float:
         chances, at = self.next[prefix]
@@ -63,17 +63,16 @@ class PrefixTree:
 
         Each one's parent must be in the tree or among them. The first pass reads the text too.
         """
-        prefixes = sorted(set(needed) - self.places.keys())
+        prefixes = sorted(set(needed) - self.next.keys())
         if not prefixes:
             return
         text = 0 if self.past else self.size
         tokens = rounded_up(text + 2 * len(prefixes), 2 * SLOTS)
         slots = (tokens - text) // 2
-        prefixes += islice((g for g in guesses if g not in self.places), slots - len(prefixes))
+        prefixes += islice((g for g in guesses if g not in self.next), slots - len(prefixes))
         start, end = self.used, self.used + len(prefixes)
         for place, prefix in enumerate(prefixes, start):
             self.places[prefix] = [*(self.places[prefix[:-1]] if prefix else ()), place]
-        self.used = end
 
         def keep(present: Sequence[Any]) -> None:
             if self.past:
@@ -91,12 +90,13 @@ class PrefixTree:
         previous, masks = ids[:, text : text + slots], hidden[:, text + slots : text + 2 * slots]
         odds = COPY_ODDS[Cue.HEADLINE]
         chances = self.model.chances(masks, previous, self.states, self.row, odds)
+        self.used = end
         self.next.update((prefix, (chances, at)) for at, prefix in enumerate(prefixes))
 
     def laid_out(self, prefixes: list[Tokens], tokens: int) -> tuple[Ids, Ids, NDArray[np.bool_]]:
         """The text if it is unread, then each prefix's last token, then a <mask> for each."""
         held, text = (self.past[0].shape[2], 0) if self.past else (0, self.size)
-        slots, start = (tokens - text) // 2, self.used - len(prefixes)
+        slots, start = (tokens - text) // 2, self.used
         ids, positions = np.full((2, tokens), PAD, np.int64)
         ids[:text], positions[:text] = self.row.ids[0, :text], self.row.positions[0, :text]
         mask = np.eye(tokens, held + tokens, held, np.bool_)
