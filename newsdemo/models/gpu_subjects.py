@@ -16,6 +16,7 @@ from newsdemo.models.news import NewsModel
 from newsdemo.models.pretrained import PretrainedModel
 from newsdemo.models.recent import Recent
 from newsdemo.models.torch_runtime import TorchRuntime, within_memory
+from newsdemo.models.vocabulary import Vocabulary
 from newsdemo.shipped import EXAMPLES
 from newsdemo.text.gist import gist
 
@@ -45,15 +46,13 @@ def subjects(scratch: Path, random_weights: bool, announce: Announce) -> Iterato
     gists = [(gist(one.title, one.text), gist(other.title, other.text)) for one, other in pairs]
     text = next(read_articles(EXAMPLES / "articles.jsonl")).text
     texts = [f"{each.title} {each.text}" for pair in examples for each in (pair.first, pair.second)]
-    vocabulary = (
-        stand_ins.SmallVocabulary(texts) if random_weights else loading.base_vocabulary(announce)
-    )
+    vocabulary: Vocabulary
     if random_weights:
-        base = scratch / "xlm-roberta.safetensors"
+        base, vocabulary = scratch / "xlm-roberta.safetensors", stand_ins.SmallVocabulary(texts)
         with within_memory():
             stand_ins.save_xlm_roberta(base, "cuda")
     else:
-        base = loading.base_weights(announce)
+        base, vocabulary = loading.base_weights(announce), loading.base_vocabulary(announce)
 
     def runtime(adapter: Path, precision: str) -> TorchRuntime:
         network = merged(base, adapter)

@@ -38,8 +38,8 @@ KEPT_KERNELS = {"body": 512, "step": 64, "head": 64, "judge": 96}
 ONEDNN_CACHE = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
 STARTING = threading.Lock()
 SOURCES = [Path(__file__).with_name(f"{name}.py") for name in ("network", "adapter", "export")]
-# XLM-R's token vectors are most of its size, so all our graphs share one table, mapped from disk.
 GRAPHS = "graphs.xml"  # a node's name starts with that of its graph
+# XLM-R's token vectors are most of its size, so all our graphs share one table, mapped from disk.
 TABLE = "xlm-roberta-base-tokens.npy"
 TABLE_ROW = np.dtype([("packed", "u1", WIDTH), ("zero", "f4", (1,)), ("scale", "f4", (1,))])
 

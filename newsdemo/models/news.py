@@ -1,10 +1,10 @@
 """The news language model above its runtime: tokens in, likelihoods out."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,6 @@ from newsdemo.models.recent import Recent
 from newsdemo.models.vocabulary import LONGEST_TEXT, Vocabulary
 from newsdemo.text.spelling import fold
 
-T = TypeVar("T")
 BATCH_TOKENS = 512
 REMEMBERED_ROWS = 40_000  # about 15 MB
 
@@ -86,7 +85,7 @@ class NewsModel:
 
     def pooled(self, texts: Sequence[str]) -> Floats:
         rows = [Row(self.ids(text, CONTEXT_TOKENS)) for text in texts]
-        means = self.each(rows, lambda row, batch, hidden: hidden[0, : len(row)].mean(axis=0))
+        means = {row: hidden[0, : len(row)].mean(axis=0) for row, _, hidden in self.states(rows)}
         return np.array([means[row] for row in rows])
 
     def log_perplexities(self, prompts: Sequence[Prompt]) -> list[float]:
@@ -126,15 +125,17 @@ class NewsModel:
             for row in rows
         ]
 
-    def each(self, rows: Iterable[Row], use: Callable[[Row, Batch, Floats], T]) -> dict[Row, T]:
-        """What `use` makes of each distinct row, its layout and its states [1, token, width]."""
+    def states(self, rows: Sequence[Row]) -> Iterator[tuple[Row, Batch, Floats]]:
+        """Each distinct row, laid out, with its hidden states [1, token, width]."""
 
-        def read(some: list[Row]) -> Iterator[T]:
+        def read(some: list[Row]) -> Iterator[tuple[Batch, Floats]]:
             batches = [layout.lay_out(row, self.columns) for row in some]
             mask, ids, positions, *_ = layout.stack(batches, STEP)
-            return map(use, some, batches, self.network.body(ids, positions, mask)[:, None])
+            return zip(batches, self.network.body(ids, positions, mask)[:, None], strict=True)
 
-        return dict(in_batches(read, set(rows), self.network.device, BATCH_TOKENS, STEP))
+        found = in_batches(read, set(rows), self.network.device, BATCH_TOKENS, STEP)
+        for row, (batch, hidden) in found:
+            yield row, batch, hidden
 
     def chances(
         self, masks: Floats, previous: Ids, states: Floats, row: Batch, odds: float
@@ -154,15 +155,14 @@ class NewsModel:
         """The log-probability of each target token of each row, under that row's copy odds."""
 
         def work(keys: list[tuple[Row, float]]) -> dict[tuple[Row, float], Floats]:
-            odds = dict(keys)
-
-            def scored(row: Row, batch: Batch, hidden: Floats) -> Floats:
+            found, odds = {}, dict(keys)
+            for row, batch, hidden in self.states(list(odds)):
                 masks, states = hidden[:, batch.slots[0]], hidden[:, : batch.context.shape[1]]
                 chances = self.chances(masks, batch.previous, states, batch, odds[row])
                 [answers] = batch.answers
-                return self.logarithms(list(map(chances.of, count(), answers)), answers)
-
-            return {(row, odds[row]): logs for row, logs in self.each(odds, scored).items()}
+                right = list(map(chances.of, count(), answers))
+                found[row, odds[row]] = self.logarithms(right, answers)
+            return found
 
         # With nothing to copy the odds do not matter, so every method shares those rows.
         keys = [(row, odds if row.context else 1.0) for row, odds in copy_odds.items()]
@@ -171,6 +171,5 @@ class NewsModel:
     def logarithms(self, chances: Sequence[float], columns: Ids) -> Floats:
         # <unk> stands for every token that has no column, and they share its probability.
         unlisted = math.log(layout.VOCABULARY - len(self.shortlist))
-        return np.log(np.array(chances, np.float32) + layout.TINY) - np.float32(unlisted) * (
-            columns == layout.UNKNOWN
-        )
+        logs = np.log(np.array(chances, np.float32) + layout.TINY)
+        return logs - np.float32(unlisted) * (columns == layout.UNKNOWN)

@@ -83,7 +83,7 @@ class PrefixTree:
 
         if self.past and end > self.past[0].shape[2]:
             self.past = with_room(self.past, end)
-        ids, positions, mask = self.laid_out(prefixes, tokens)
+        ids, positions, mask = self.laid_out(prefixes, tokens, text, slots)
         hidden = self.model.network.body(ids, positions, mask, past=self.past, keep=keep)
         if text:
             self.states = hidden[:, :text]
@@ -93,10 +93,11 @@ class PrefixTree:
         self.used = end
         self.next.update((prefix, (chances, at)) for at, prefix in enumerate(prefixes))
 
-    def laid_out(self, prefixes: list[Tokens], tokens: int) -> tuple[Ids, Ids, NDArray[np.bool_]]:
+    def laid_out(
+        self, prefixes: list[Tokens], tokens: int, text: int, slots: int
+    ) -> tuple[Ids, Ids, NDArray[np.bool_]]:
         """The text if it is unread, then each prefix's last token, then a <mask> for each."""
-        held, text = (self.past[0].shape[2], 0) if self.past else (0, self.size)
-        slots, start = (tokens - text) // 2, self.used
+        held, start = self.past[0].shape[2] if self.past else 0, self.used
         ids, positions = np.full((2, tokens), PAD, np.int64)
         ids[:text], positions[:text] = self.row.ids[0, :text], self.row.positions[0, :text]
         mask = np.eye(tokens, held + tokens, held, np.bool_)
